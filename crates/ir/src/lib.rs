@@ -1,0 +1,40 @@
+//! The graph, its op table, its weights, its history and its errors.
+//!
+//! Invariants:
+//! - Ops are immutable and never deleted. Each knows the steps that created and removed it, and a
+//!   replaced value forwards to its successor, so a [`View`] reads any moment of the history.
+//! - The graph changes only by committing a [`Patch`], which is one [`Step`].
+//! - A region has one block, ends in `Return` and uses no outer value directly: what it needs from
+//!   outside is a capture, an extra input of its op.
+//! - Every op was verified when it was built.
+
+mod attr;
+mod builder;
+mod commit;
+mod error;
+mod graph;
+mod infer;
+mod location;
+mod node;
+pub mod ops;
+mod order;
+mod step;
+mod types;
+mod view;
+mod weight;
+mod window;
+
+pub use attr::{Attr, Attrs, Field, Real};
+pub use builder::{Builder, MAX_ELEMENTS, MAX_NESTING, MAX_OPS, MAX_RANK, Patch};
+pub use error::{Diagnostic, Error, ErrorKind, Result, TypeError};
+pub use graph::{Body, Function, Graph, OpId, RegionId, Value};
+pub use infer::broadcast_dims;
+pub use location::{Location, Place, SourceLine};
+pub use node::Node;
+pub use ops::{Op, OpKind, OpTag};
+pub use step::{Numerics, RuleInfo, Step};
+pub use stepdown_tensor::{Complex, Dim, Elem, Factor, Scalar, Source, Tensor, TensorType};
+pub use types::Type;
+pub use view::{Region, View};
+pub use weight::{Encoding, Recipe, Weight};
+pub use window::Slide;

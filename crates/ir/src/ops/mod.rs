@@ -1,0 +1,144 @@
+//! The op table: typed structs, access to their attributes by name, and `Opaque` for the rest.
+
+#[macro_use]
+mod macros;
+mod elementwise;
+pub mod lite;
+mod stablehlo;
+mod structure;
+
+pub use elementwise::*;
+pub use stablehlo::*;
+pub use structure::*;
+
+use crate::infer::{Infer, Signature};
+use crate::{Attr, Attrs, Type, TypeError};
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, LazyLock};
+
+/// An op that is not in the table, or one that is but has types that are not. It can only be shown.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Opaque {
+    pub name: Arc<str>,
+    pub attrs: Attrs,
+}
+
+/// The struct of an op, or `Op` itself for any op.
+pub trait OpKind: 'static {
+    const TAG: Option<OpTag>;
+    fn from_op(op: &Op) -> Option<&Self>;
+}
+
+impl OpKind for Op {
+    const TAG: Option<OpTag> = None;
+
+    fn from_op(op: &Op) -> Option<&Op> {
+        Some(op)
+    }
+}
+
+/// What `ops!` writes for each entry.
+trait Declared: Sized {
+    const OPERANDS: &[&str];
+    const VARIADIC: bool;
+    fn name(&self) -> &'static str;
+    fn names() -> Vec<&'static str>;
+    fn read(name: &str, attrs: &Attrs) -> Result<Self, TypeError>;
+    fn write(&self, attrs: &mut Attrs);
+}
+
+type Reader = fn(&str, &Attrs) -> Result<Op, TypeError>;
+
+op_enum! {
+    typed:
+        Unary Binary Compare Select Clamp Convert BitcastConvert ReducePrecision Fma
+        Constant Iota Reshape Transpose BroadcastInDim Concatenate Slice Pad Reverse
+        DynamicSlice DynamicUpdateSlice Gather Scatter
+        Reduce ReduceWindow SelectAndScatter Sort TopK Map
+        Convolution DotGeneral BatchNorm Softmax Fft Cholesky TriangularSolve RngBitGenerator
+        Sizes GetDimensionSize DynamicReshape DynamicBroadcastInDim DynamicIota RealDynamicSlice DynamicPad
+        DynamicGather DynamicConv
+        Return Call Composite CustomCall While If Case Tuple GetTupleElement
+        Identity ManualComputation Collective DeviceId;
+    lite:
+        LiteBuiltin = Builtin
+        LiteArithmetic = Arithmetic
+        LiteConv2d = Conv2d
+        LiteDepthwiseConv2d = DepthwiseConv2d
+        LiteTransposeConv = TransposeConv
+        LiteConv3d = Conv3d
+        LitePool2d = Pool2d
+        LiteFullyConnected = FullyConnected
+        LiteBatchMatmul = BatchMatmul
+        LiteReducer = Reducer
+        LiteArgReducer = ArgReducer
+        LiteCumsum = Cumsum
+        LiteSoftmax = Softmax
+        LiteGelu = Gelu
+        LiteLeakyRelu = LeakyRelu
+        LiteConcatenation = Concatenation
+        LiteGather = Gather
+        LiteStridedSlice = StridedSlice
+        LiteShape = Shape
+        LiteWhile = While
+        LiteIf = If;
+}
+
+impl Op {
+    /// The op called `name`, with its fields read from `attrs`; opaque if the table has no such op.
+    /// Attributes that are no field of a typed op are dropped.
+    pub fn from_attrs(name: &str, attrs: Attrs) -> Result<Op, TypeError> {
+        static READERS: LazyLock<FxHashMap<&str, Reader>> = LazyLock::new(Op::readers);
+        match READERS.get(name) {
+            Some(read) => read(name, &attrs).map_err(|error| TypeError(format!("{name}: {error}"))),
+            None => Ok(Opaque { name: name.into(), attrs }.into()),
+        }
+    }
+
+    /// Whether all its operands and results are ranked tensors of a known element type.
+    pub fn takes_only_tensors(&self) -> bool {
+        use OpTag::*;
+        !matches!(
+            self.tag(),
+            Return
+                | Call
+                | Composite
+                | CustomCall
+                | While
+                | If
+                | Case
+                | Tuple
+                | GetTupleElement
+                | Identity
+                | Opaque
+        )
+    }
+
+    /// Whether it must stay although its results are unused.
+    pub fn has_effect(&self) -> bool {
+        match self {
+            Op::CustomCall(call) => call.has_side_effect,
+            Op::Opaque(op) => {
+                matches!(
+                    &*op.name,
+                    "stablehlo.send" | "stablehlo.recv" | "stablehlo.infeed" | "stablehlo.outfeed"
+                ) || op.attrs.get("has_side_effect") == Some(&Attr::Bool(true))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether op counts include it.
+    pub fn is_counted(&self) -> bool {
+        !matches!(self, Op::Constant(_) | Op::Return(_))
+    }
+
+    /// The function that a call or a composite stands for.
+    pub fn callee(&self) -> Option<&Arc<str>> {
+        match self {
+            Op::Call(call) => Some(&call.callee),
+            Op::Composite(composite) => Some(&composite.decomposition),
+            _ => None,
+        }
+    }
+}

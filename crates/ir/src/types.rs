@@ -1,0 +1,53 @@
+//! The type of a value.
+
+use crate::TensorType;
+use std::fmt;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Tensor(TensorType),
+    Tuple(Arc<[Type]>),
+    /// Anything else, in MLIR's spelling: tokens, unranked tensors, tensors of other elements.
+    Opaque(Arc<str>),
+}
+
+impl Type {
+    pub fn as_tensor(&self) -> Option<&TensorType> {
+        if let Type::Tensor(tensor) = self { Some(tensor) } else { None }
+    }
+
+    /// What is known from both types, or `None` if they cannot describe the same value.
+    pub fn meet(&self, other: &Type) -> Option<Type> {
+        match (self, other) {
+            (Type::Tensor(a), Type::Tensor(b)) => a.meet(b).map(Type::Tensor),
+            (Type::Tuple(a), Type::Tuple(b)) => Type::meet_all(a, b).map(|parts| Type::Tuple(parts.into())),
+            _ => (self == other).then(|| self.clone()),
+        }
+    }
+
+    pub fn meet_all(a: &[Type], b: &[Type]) -> Option<Vec<Type>> {
+        (a.len() == b.len()).then(|| a.iter().zip(b).map(|(a, b)| a.meet(b)).collect())?
+    }
+
+    /// `a, b, c`
+    pub fn list(types: &[Type]) -> String {
+        types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl From<TensorType> for Type {
+    fn from(tensor: TensorType) -> Type {
+        Type::Tensor(tensor)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Type::Tensor(tensor) => tensor.fmt(f),
+            Type::Tuple(parts) => write!(f, "tuple<{}>", Type::list(parts)),
+            Type::Opaque(text) => f.write_str(text),
+        }
+    }
+}

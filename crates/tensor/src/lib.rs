@@ -1,0 +1,16 @@
+//! Element types, shapes, dense buffers, and the trait for reading a source by range.
+
+mod dense;
+mod dim;
+mod elem;
+mod scalar;
+mod source;
+mod tensor_type;
+
+pub use dense::{Tensor, element_count};
+pub use dim::{Dim, Factor, Term};
+pub use elem::{Complex, Elem};
+pub use half::{bf16, f16};
+pub use scalar::Scalar;
+pub use source::Source;
+pub use tensor_type::TensorType;

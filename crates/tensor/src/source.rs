@@ -1,0 +1,22 @@
+//! Bytes that are read by range, so that a model need never be in memory whole.
+
+use std::io;
+
+pub trait Source: Send + Sync {
+    fn size(&self) -> u64;
+
+    /// Fills `buffer` from `offset`. A range that passes the end is an error.
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+}
+
+impl Source for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let range = usize::try_from(offset).ok().and_then(|start| self.get(start..)?.get(..buffer.len()));
+        buffer.copy_from_slice(range.ok_or(io::ErrorKind::UnexpectedEof)?);
+        Ok(())
+    }
+}
