@@ -1,0 +1,141 @@
+//! Chooses the ops that a picture shows.
+
+use crate::{Diff, Item, Side, Sides};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stepdown_ir::{Location, Op, Region, Value};
+
+/// How many ops away from a change the picture reaches.
+const REACH: usize = 2;
+/// Of the users of one value, the picture takes in this many.
+const MAX_USERS: usize = 6;
+/// Past this many ops a change needs no more than its direct neighbours.
+const ROOMY: usize = 24;
+
+/// One op or parameter, as each side has it.
+#[derive(Clone, Copy)]
+pub(crate) struct Member(pub [Option<Item>; 2]);
+
+impl Member {
+    pub fn each(self) -> impl Iterator<Item = (Side, Item)> {
+        Side::BOTH.into_iter().filter_map(move |side| Some((side, self.0[side as usize]?)))
+    }
+
+    pub fn first(self) -> (Side, Item) {
+        self.each().next().expect("a member is on some side")
+    }
+
+    pub fn sides(self) -> Sides {
+        if self.each().count() == 2 { Sides::BOTH } else { self.first().0.sides() }
+    }
+
+    pub fn location<'g>(self, diff: &Diff<'g>) -> Option<&'g Location> {
+        let (side, Item::Op(id)) = self.first() else { return None };
+        let node = diff.view(side).node(id);
+        (!matches!(node.op, Op::Return(_))).then(|| &**node.location())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Members {
+    pub list: Vec<Member>,
+    index: [FxHashMap<Item, usize>; 2],
+}
+
+impl Members {
+    pub fn find(&self, side: Side, item: Item) -> Option<usize> {
+        self.index[side as usize].get(&item).copied()
+    }
+
+    fn add(&mut self, diff: &Diff, side: Side, item: Item) {
+        if self.find(side, item).is_none() {
+            let mut member = Member([diff.twin(side, item); 2]);
+            member.0[side as usize] = Some(item);
+            self.push(member);
+        }
+    }
+
+    fn push(&mut self, member: Member) {
+        for (side, item) in member.each() {
+            self.index[side as usize].insert(item, self.list.len());
+        }
+        self.list.push(member);
+    }
+
+    /// Everything in `region` but the constants that can be written on their users.
+    pub fn of_region(diff: &Diff, region: Region) -> Members {
+        let mut members = Members::default();
+        for &param in region.params().iter().chain(region.captured()) {
+            members.add(diff, Side::After, Item::Param(param));
+        }
+        for node in region.nodes().into_iter().filter(|node| !matches!(node.op, Op::Constant(_))) {
+            members.add(diff, Side::After, Item::Op(node.id));
+        }
+        members
+    }
+
+    /// What changed, and its neighbourhood.
+    pub fn of_change(diff: &Diff) -> Members {
+        let mut members = Members::default();
+        for side in Side::BOTH {
+            let view = diff.view(side);
+            let is_changed = |id| diff.twin(side, Item::Op(id)).is_none();
+            for node in diff.changed(side).iter().map(|&id| view.node(id)) {
+                // An op stands for what is inside it, and a constant is written on a user that changed too.
+                let is_inner = node.parent().owner().is_some_and(|owner| is_changed(owner.id));
+                let is_written = matches!(node.op, Op::Constant(_)) && {
+                    let users = view.users(node.result());
+                    !users.is_empty() && users.iter().all(|user| is_changed(user.id))
+                };
+                if !is_inner && !is_written {
+                    members.add(diff, side, Item::Op(node.id));
+                }
+            }
+        }
+        let mut frontier = [0..members.list.len(), 0..members.list.len()];
+        for _ in 0..if members.list.len() < ROOMY { REACH } else { 1 } {
+            for (direction, grow) in [Members::add_inputs, Members::add_users].into_iter().enumerate() {
+                let start = members.list.len();
+                for index in frontier[direction].clone() {
+                    members.list[index].each().for_each(|(side, item)| grow(&mut members, diff, side, item));
+                }
+                frontier[direction] = start..members.list.len();
+            }
+        }
+        members.in_program_order(diff)
+    }
+
+    fn add_inputs(&mut self, diff: &Diff, side: Side, item: Item) {
+        let (view, Item::Op(id)) = (diff.view(side), item) else { return };
+        for value in view.node(id).inputs().filter(|&value| view.constant(value).is_none()) {
+            self.add(diff, side, Item::yielding(view, value));
+        }
+    }
+
+    fn add_users(&mut self, diff: &Diff, side: Side, item: Item) {
+        let view = diff.view(side);
+        for user in
+            item.results(view).into_iter().flat_map(|value| view.users(value).into_iter().take(MAX_USERS))
+        {
+            self.add(diff, side, Item::Op(user.id));
+        }
+    }
+
+    fn in_program_order(mut self, diff: &Diff) -> Members {
+        self.list.sort_by_cached_key(|member| match member.first() {
+            (side, item @ Item::Op(id)) => (diff.view(side).node(id).position() + 1, item),
+            (_, item) => (0, item),
+        });
+        let mut sorted = Members::default();
+        self.list.into_iter().for_each(|member| sorted.push(member));
+        sorted
+    }
+
+    /// Whether a result of `member` goes to an op outside the picture. `read` holds those used inside.
+    pub fn leads_out(diff: &Diff, member: Member, read: &FxHashSet<(Side, Value)>) -> bool {
+        member.each().all(|(side, item)| {
+            let (view, results) = (diff.view(side), item.results(diff.view(side)));
+            results.iter().all(|&value| !read.contains(&(side, value)))
+                && results.iter().any(|&value| view.use_count(value) > 0)
+        })
+    }
+}

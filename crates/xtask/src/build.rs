@@ -1,0 +1,62 @@
+//! The command line, the npm package and the site.
+
+use crate::setup::{self, WASM};
+use crate::shell::{Run, command, node_tool, root, target};
+use anyhow::Result;
+use std::path::PathBuf;
+use wasm_bindgen_cli_support::Bindgen;
+
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Release,
+    Quick,
+}
+
+impl Profile {
+    fn name(self) -> &'static str {
+        match self {
+            Profile::Release => "release",
+            Profile::Quick => "quick",
+        }
+    }
+
+    pub fn cli(self) -> PathBuf {
+        target().join(self.name()).join(format!("stepdown{}", std::env::consts::EXE_SUFFIX))
+    }
+
+    fn build(self, arguments: &[&str]) -> Result<()> {
+        command("cargo").args(["build", "--profile", self.name()]).args(arguments).run()
+    }
+}
+
+pub fn everything(profile: Profile) -> Result<()> {
+    cli(profile)?;
+    package(profile)?;
+    site()
+}
+
+pub fn cli(profile: Profile) -> Result<()> {
+    profile.build(&["--package", "stepdown-cli"])
+}
+
+/// Writes `pkg/wasm` and `pkg/dist`.
+pub fn package(profile: Profile) -> Result<()> {
+    setup::wasm_target()?;
+    setup::npm_packages()?;
+    profile.build(&["--package", "stepdown-wasm", "--target", WASM])?;
+    Bindgen::new()
+        .input_path(target().join(WASM).join(profile.name()).join("stepdown_wasm.wasm"))
+        .out_name("core")
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(false)
+        .remove_name_section(matches!(profile, Profile::Release))
+        .remove_producers_section(true)
+        .generate(root().join("pkg/wasm"))?;
+    node_tool("typescript/bin/tsc").args(["--project", "pkg"]).run()
+}
+
+/// Writes `dist`, from the package as it was last built.
+pub fn site() -> Result<()> {
+    node_tool("vite/bin/vite.js").args(["build", "--logLevel", "warn"]).run()
+}

@@ -1,0 +1,38 @@
+#loc1 = loc("image")
+#loc5 = loc("reduce_window_max")
+#loc6 = loc("reduce_window_sum")
+#loc10 = loc("reduce_window_max:"(#loc5))
+#loc11 = loc("reduce_window_sum:"(#loc6))
+module @jit_pooling attributes {jax.uses_shape_polymorphism = false, mhlo.num_partitions = 1 : i32, mhlo.num_replicas = 1 : i32} {
+  func.func public @main(%arg0: tensor<1x16x16x4xf32> loc("image")) -> (tensor<1x4x4x4xf32> {jax.result_info = "result"}) {
+    %cst = stablehlo.constant dense<4.000000e+00> : tensor<f32> loc(#loc2)
+    %cst_0 = stablehlo.constant dense<0.000000e+00> : tensor<f32> loc(#loc13)
+    %cst_1 = stablehlo.constant dense<0xFF800000> : tensor<f32> loc(#loc14)
+    %0 = stablehlo.broadcast_in_dim %cst_1, dims = [] : (tensor<f32>) -> tensor<f32> loc(#loc14)
+    %1 = "stablehlo.reduce_window"(%arg0, %0) <{window_dimensions = array<i64: 1, 2, 2, 1>, window_strides = array<i64: 1, 2, 2, 1>}> ({
+    ^bb0(%arg1: tensor<f32> loc("reduce_window_max:"(#loc5)), %arg2: tensor<f32> loc("reduce_window_max:"(#loc5))):
+      %6 = stablehlo.maximum %arg1, %arg2 : tensor<f32> loc(#loc14)
+      stablehlo.return %6 : tensor<f32> loc(#loc14)
+    }) : (tensor<1x16x16x4xf32>, tensor<f32>) -> tensor<1x8x8x4xf32> loc(#loc14)
+    %2 = stablehlo.broadcast_in_dim %cst_0, dims = [] : (tensor<f32>) -> tensor<f32> loc(#loc13)
+    %3 = "stablehlo.reduce_window"(%1, %2) <{window_dimensions = array<i64: 1, 2, 2, 1>, window_strides = array<i64: 1, 2, 2, 1>}> ({
+    ^bb0(%arg1: tensor<f32> loc("reduce_window_sum:"(#loc6)), %arg2: tensor<f32> loc("reduce_window_sum:"(#loc6))):
+      %6 = stablehlo.add %arg1, %arg2 : tensor<f32> loc(#loc13)
+      stablehlo.return %6 : tensor<f32> loc(#loc13)
+    }) : (tensor<1x8x8x4xf32>, tensor<f32>) -> tensor<1x4x4x4xf32> loc(#loc13)
+    %4 = stablehlo.broadcast_in_dim %cst, dims = [] : (tensor<f32>) -> tensor<1x4x4x4xf32> loc(#loc15)
+    %5 = stablehlo.divide %3, %4 : tensor<1x4x4x4xf32> loc(#loc15)
+    return %5 : tensor<1x4x4x4xf32> loc(#loc2)
+  } loc(#loc)
+} loc(#loc)
+#loc = loc(unknown)
+#loc2 = loc("jit(pooling)")
+#loc3 = loc("export.py":39:11 to :82)
+#loc4 = loc("export.py":35:11 to :87)
+#loc7 = loc("export.py":39:11 to :86)
+#loc8 = loc("average_pool"(#loc3))
+#loc9 = loc("max_pool"(#loc4))
+#loc12 = loc("average_pool"(#loc7))
+#loc13 = loc("jit(pooling)/reduce_window_sum"(#loc8))
+#loc14 = loc("jit(pooling)/reduce_window_max"(#loc9))
+#loc15 = loc("jit(pooling)/div"(#loc12))
