@@ -1,0 +1,9 @@
+//! Reads and writes `.tflite` files, and knows what LiteRT's kernels support.
+
+mod read;
+mod schema;
+pub mod support;
+mod write;
+
+pub use read::{is_tflite, read};
+pub use write::{Layout, signature_key, write};

@@ -1,0 +1,125 @@
+//! The `.tflite` format: the slots of its tables, and the enums and options in `schema.txt`.
+
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+use stepdown_ir::Elem;
+
+pub const IDENTIFIER: &str = "TFL3";
+pub const DEFAULT_SIGNATURE: &str = "serving_default";
+
+macro_rules! slots {
+    ($($table:ident { $($field:ident = $slot:literal),+ })+) => {
+        $(pub mod $table { $(pub const $field: u16 = $slot;)+ })+
+    };
+}
+
+slots! {
+    model { VERSION = 0, OPERATOR_CODES = 1, SUBGRAPHS = 2, DESCRIPTION = 3, BUFFERS = 4, SIGNATURES = 7 }
+    subgraph { TENSORS = 0, INPUTS = 1, OUTPUTS = 2, OPERATORS = 3, NAME = 4 }
+    tensor { SHAPE = 0, TYPE = 1, BUFFER = 2, NAME = 3, QUANTIZATION = 4, SPARSITY = 6, SHAPE_SIGNATURE = 7, HAS_RANK = 8 }
+    quantization { SCALE = 2, ZERO_POINT = 3 }
+    operator { CODE_INDEX = 0, INPUTS = 1, OUTPUTS = 2, OPTIONS_TAG = 3, OPTIONS = 4 }
+    operator_code { SMALL_CODE = 0, CUSTOM_NAME = 1, VERSION = 2, CODE = 3 }
+    buffer { DATA = 0, OFFSET = 1, SIZE = 2 }
+    signature { INPUTS = 0, OUTPUTS = 1, KEY = 2, SUBGRAPH = 4 }
+    tensor_map { NAME = 0, TENSOR = 1 }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Bool,
+    I8,
+    I32,
+    F32,
+    /// Of i32.
+    List,
+    /// The index of the subgraph that is the op's next region.
+    Subgraph,
+    Elem,
+    Enum(&'static str),
+}
+
+pub struct Field {
+    pub slot: u16,
+    pub name: &'static str,
+    pub kind: Kind,
+    pub default: i32,
+}
+
+pub struct Options {
+    pub tag: u8,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Default)]
+struct Schema {
+    enums: FxHashMap<&'static str, Vec<&'static str>>,
+    options: FxHashMap<&'static str, Options>,
+}
+
+static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+    let mut schema = Schema::default();
+    for line in include_str!("schema.txt").lines() {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["enum", name, ref cases @ ..] => schema.enums.entry(name).or_default().extend(cases),
+            ["options", tag, _, operators, ref fields @ ..] => {
+                for operator in operators.split(',') {
+                    let fields = (0..).zip(fields).filter_map(|(slot, text)| field(slot, text)).collect();
+                    schema.options.insert(operator, Options { tag: tag.parse().expect("a tag"), fields });
+                }
+            }
+            _ => {}
+        }
+    }
+    schema
+});
+
+fn field(slot: u16, text: &'static str) -> Option<Field> {
+    let (name, kind) = text.split_once(':')?;
+    let (kind, default) = kind.split_once('=').unwrap_or((kind, "0"));
+    let kind = match kind {
+        "bool" => Kind::Bool,
+        "i8" => Kind::I8,
+        "i32" => Kind::I32,
+        "f32" => Kind::F32,
+        "list" => Kind::List,
+        "subgraph" => Kind::Subgraph,
+        "TensorType" => Kind::Elem,
+        name => Kind::Enum(name),
+    };
+    Some(Field { slot, name, kind, default: default.parse().expect("an integer default") })
+}
+
+pub fn case_name(enumeration: &str, value: i32) -> Option<&'static str> {
+    SCHEMA.enums[enumeration].get(usize::try_from(value).ok()?).copied()
+}
+
+pub fn case_value(enumeration: &str, name: &str) -> Option<i32> {
+    SCHEMA.enums[enumeration].iter().position(|&case| case == name).map(|value| value as i32)
+}
+
+/// `tfl.conv_2d` is `CONV_2D`.
+pub fn operator_name(op: &str) -> String {
+    op.trim_start_matches("tfl.").to_ascii_uppercase()
+}
+
+pub fn options(operator: &str) -> Option<&'static Options> {
+    SCHEMA.options.get(operator)
+}
+
+pub fn type_code(elem: Elem) -> i8 {
+    let name = match elem {
+        Elem::Bool => "BOOL".into(),
+        Elem::BF16 => "BFLOAT16".into(),
+        Elem::C64 => "COMPLEX64".into(),
+        _ if elem.is_float() => format!("FLOAT{}", elem.bits()),
+        _ if elem.is_signed() => format!("INT{}", elem.bits()),
+        _ => format!("UINT{}", elem.bits()),
+    };
+    case_value("TensorType", &name).expect("the schema has every element type") as i8
+}
+
+pub fn elem_of(code: i8) -> Option<Elem> {
+    static CODES: LazyLock<[i8; Elem::ALL.len()]> = LazyLock::new(|| Elem::ALL.map(type_code));
+    CODES.iter().position(|&other| other == code).map(|index| Elem::ALL[index])
+}

@@ -1,0 +1,128 @@
+//! The writer. The FlatBuffer holds the graph alone; the weights follow it, one at a time.
+
+mod encode;
+mod flatten;
+
+use crate::schema::DEFAULT_SIGNATURE;
+use std::io::Write;
+use stepdown_ir::{Error, Function, Result, Tensor, View, Weight};
+
+const ALIGNMENT: u64 = 16;
+/// XNNPACK may read this far past the last weight.
+const SLACK: usize = 16;
+
+/// Streams the entry functions of `view`, which hold only `tfl.*` ops and constants. Gives the size.
+pub fn write(view: View, load: &dyn Fn(&Weight) -> Result<Tensor>, out: &mut dyn Write) -> Result<u64> {
+    let layout = Layout::of(view)?;
+    layout.write(out, &mut |weight, out| Ok(out.write_all(load(weight)?.bytes())?))?;
+    Ok(layout.size())
+}
+
+/// `main`, or the only entry function, is `serving_default`.
+pub fn signature_key<'g>(view: View, function: &'g Function) -> &'g str {
+    let is_default = &*function.name == "main" || view.entries().len() == 1;
+    if is_default { DEFAULT_SIGNATURE } else { &function.name }
+}
+
+/// A file, complete but for the data of its weights.
+pub struct Layout {
+    head: Vec<u8>,
+    /// Each with the offset of its data, in the order of the file.
+    weights: Vec<(u64, Weight)>,
+}
+
+/// Writes the bytes of one weight.
+type Fill<'a> = dyn FnMut(&Weight, &mut dyn Write) -> Result<()> + 'a;
+
+impl Layout {
+    pub fn of(view: View) -> Result<Layout> {
+        /// What a FlatBuffer's own offsets can span.
+        const REACH: u64 = i32::MAX as u64;
+        let model = flatten::model(view)?;
+        let layout = Layout::with_offsets(&model, false)?;
+        if layout.size() <= REACH { Ok(layout) } else { Layout::with_offsets(&model, true) }
+    }
+
+    /// If `is_far`, buffers give their place in the file as a number instead of pointing there.
+    fn with_offsets(model: &flatten::Model, is_far: bool) -> Result<Layout> {
+        let (mut head, fields) = encode::model(model, is_far)?;
+        let mut weights: Vec<_> = fields.into_iter().zip(&model.weights).collect();
+        // The small ones stay together, where a reader gets them in one piece with the graph.
+        weights.sort_by_key(|(_, weight)| weight.byte_size() > crate::read::INLINE_BYTES);
+        let mut end = head.len() as u64;
+        let place = |(field, weight): (usize, &Weight)| {
+            // A vector's length comes just before its data.
+            let offset = (end + 4).next_multiple_of(ALIGNMENT);
+            end = offset + weight.byte_size();
+            match is_far {
+                true => head[field..field + 8].copy_from_slice(&offset.to_le_bytes()),
+                false => head[field..field + 4]
+                    .copy_from_slice(&((offset - 4 - field as u64) as u32).to_le_bytes()),
+            }
+            (offset, weight.clone())
+        };
+        let weights = weights.into_iter().map(place).collect();
+        Ok(Layout { head, weights })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.weights.last().map_or(self.head.len() as u64, |(offset, last)| offset + last.byte_size())
+            + SLACK as u64
+    }
+
+    /// In the order in which [`Layout::write`] asks for them.
+    pub fn weights(&self) -> impl ExactSizeIterator<Item = &Weight> {
+        self.weights.iter().map(|(_, weight)| weight)
+    }
+
+    pub fn write(&self, out: &mut dyn Write, fill: &mut Fill) -> Result<()> {
+        let mut out = Counted { out, written: 0 };
+        out.write_all(&self.head)?;
+        for (offset, weight) in &self.weights {
+            let mut prefix = vec![0; (offset - 4 - out.written) as usize];
+            prefix.extend((weight.byte_size() as u32).to_le_bytes());
+            out.write_all(&prefix)?;
+            fill(weight, &mut out)?;
+            if out.written != offset + weight.byte_size() {
+                return Err(Error::internal(format!("a {} weight came out in another size", weight.ty())));
+            }
+        }
+        Ok(out.write_all(&[0; SLACK])?)
+    }
+}
+
+struct Counted<'a> {
+    out: &'a mut dyn Write,
+    written: u64,
+}
+
+impl Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.out.write(bytes).inspect(|&length| self.written += length as u64)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.out.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Arc;
+
+    #[test]
+    fn far_offsets_give_the_same_weights() {
+        let text = "func.func @main(%x: tensor<3xf32>) -> tensor<3xf32> {
+            %c = stablehlo.constant dense<[1.0, 2.0, 3.0]> : tensor<3xf32>
+            %y = tfl.add %x, %c : tensor<3xf32>
+            return %y : tensor<3xf32>
+        }";
+        let graph = stepdown_mlir::read_text(text).unwrap();
+        let layout = Layout::with_offsets(&flatten::model(graph.head()).unwrap(), true).unwrap();
+        let mut bytes = Vec::new();
+        layout.write(&mut bytes, &mut |weight, out| Ok(out.write_all(weight.read()?.bytes())?)).unwrap();
+        let read = crate::read(Arc::new(bytes)).unwrap();
+        assert!(stepdown_mlir::print(read.head(), &Default::default()).contains("dense<[1.0, 2.0, 3.0]>"));
+    }
+}
