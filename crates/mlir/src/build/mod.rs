@@ -187,6 +187,10 @@ impl Reader {
 
     fn add(&mut self, mut parts: Parts) -> Result<Vec<Value>, TypeError> {
         let operand_types = parts.operands.iter().map(|&value| self.builder.full_type(value));
+        // Artifacts that mix dialects cast between VHLO's types and the builtin ones, which are the same here.
+        if &*parts.name == "builtin.unrealized_conversion_cast" && operand_types.clone().eq(&parts.results) {
+            return Ok(parts.operands);
+        }
         let has_only_tensors = operand_types.chain(&parts.results).all(|ty| ty.as_tensor().is_some());
         if has_only_tensors && let Some(values) = general::rewrite(&mut self.builder, &mut parts)? {
             return Ok(values);

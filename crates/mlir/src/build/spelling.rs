@@ -70,6 +70,7 @@ pub fn respell(name: &mut Arc<str>, attrs: &mut Attrs) {
             extra.retain(|(key, value)| match value {
                 Attr::List(items) => !items.is_empty(),
                 Attr::Text(text) => !text.is_empty(),
+                Attr::Dict(attrs) => !attrs.0.is_empty(),
                 _ => (&**key, value) != ("api_version", &Attr::Int(1)),
             });
             extra.sort_by(|a, b| a.0.cmp(&b.0));
@@ -106,6 +107,7 @@ pub fn loses_meaning(op: &Op, attrs: &Attrs, bodies: &[Body]) -> bool {
 /// The size of each axis of an `sdy.mesh`, from its `<["x"=2, "y"=4]>`.
 pub fn mesh_axes(attrs: &Attrs) -> Attrs {
     let text = match (attrs.get("mesh"), attrs.get("syntax")) {
+        (Some(Attr::Dict(axes)), _) => return axes.clone(),
         (Some(Attr::Opaque(text)), _) => text,
         (_, Some(Attr::List(tokens))) => tokens.last().and_then(Attr::as_str).unwrap_or_default(),
         _ => "",

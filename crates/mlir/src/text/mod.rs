@@ -10,6 +10,8 @@ mod short;
 mod skeleton;
 mod types;
 
+pub use types::elem_of;
+
 use crate::dense::Data;
 use crate::location::LocId;
 use crate::syntax::{Expansion, Module, ValueId};
@@ -44,6 +46,13 @@ pub fn parse(source: Arc<dyn Source>) -> Result<Module> {
     Parser::parse(&skeleton, skeleton.start()..skeleton.text.len())
 }
 
+/// An attribute or a type that bytecode holds as text; opaque if it cannot be parsed.
+pub fn parse_attr(text: &[u8]) -> Attr {
+    let parsed = Skeleton::scan(Arc::new(text.to_vec()))
+        .and_then(|skeleton| Parser::new(&skeleton, 0..skeleton.text.len()).attr());
+    parsed.unwrap_or_else(|_| Attr::Opaque(String::from_utf8_lossy(text).into()))
+}
+
 /// One of several modules in a file.
 pub struct Section {
     /// What the separator above it says, such as `IR Dump After CSE (cse)`.
@@ -69,8 +78,8 @@ pub fn read_sections(source: Arc<dyn Source>) -> Result<Vec<Section>> {
 }
 
 impl<'t> Parser<'t> {
-    fn parse(skeleton: &'t Skeleton, range: Range<usize>) -> Result<Module> {
-        let mut parser = Parser {
+    fn new(skeleton: &'t Skeleton, range: Range<usize>) -> Parser<'t> {
+        Parser {
             skeleton,
             text: &skeleton.text[..range.end],
             position: 0,
@@ -82,7 +91,11 @@ impl<'t> Parser<'t> {
             location_aliases: FxHashMap::default(),
             resources: FxHashMap::default(),
             expansion: Expansion::for_bytes(range.len()),
-        };
+        }
+    }
+
+    fn parse(skeleton: &'t Skeleton, range: Range<usize>) -> Result<Module> {
+        let mut parser = Parser::new(skeleton, range.clone());
         // Resources come last in the file, and constants need them first.
         if let Some(found) = memmem::rfind(&parser.text[range.clone()], b"\n{-#") {
             parser.move_to(range.start + found + "\n{-#".len());
