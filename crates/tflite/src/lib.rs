@@ -6,4 +6,4 @@ pub mod support;
 mod write;
 
 pub use read::{is_tflite, read};
-pub use write::{Layout, signature_key, write};
+pub use write::{Layout, port_names, signature_key, write};

@@ -18,7 +18,7 @@ slots! {
     subgraph { TENSORS = 0, INPUTS = 1, OUTPUTS = 2, OPERATORS = 3, NAME = 4 }
     tensor { SHAPE = 0, TYPE = 1, BUFFER = 2, NAME = 3, QUANTIZATION = 4, SPARSITY = 6, SHAPE_SIGNATURE = 7, HAS_RANK = 8 }
     quantization { SCALE = 2, ZERO_POINT = 3 }
-    operator { CODE_INDEX = 0, INPUTS = 1, OUTPUTS = 2, OPTIONS_TAG = 3, OPTIONS = 4 }
+    operator { CODE_INDEX = 0, INPUTS = 1, OUTPUTS = 2, OPTIONS = 3, OPTIONS_2 = 11 }
     operator_code { SMALL_CODE = 0, CUSTOM_NAME = 1, VERSION = 2, CODE = 3 }
     buffer { DATA = 0, OFFSET = 1, SIZE = 2 }
     signature { INPUTS = 0, OUTPUTS = 1, KEY = 2, SUBGRAPH = 4 }
@@ -47,6 +47,8 @@ pub struct Field {
 }
 
 pub struct Options {
+    /// The operator's slot for the tag. The table is in the next.
+    pub slot: u16,
     pub tag: u8,
     pub fields: Vec<Field>,
 }
@@ -62,10 +64,13 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     for line in include_str!("schema.txt").lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["enum", name, ref cases @ ..] => schema.enums.entry(name).or_default().extend(cases),
-            ["options", tag, _, operators, ref fields @ ..] => {
+            [union @ ("options" | "options2"), tag, _, operators, ref fields @ ..] => {
+                let slot = if union == "options" { operator::OPTIONS } else { operator::OPTIONS_2 };
                 for operator in operators.split(',') {
                     let fields = (0..).zip(fields).filter_map(|(slot, text)| field(slot, text)).collect();
-                    schema.options.insert(operator, Options { tag: tag.parse().expect("a tag"), fields });
+                    schema
+                        .options
+                        .insert(operator, Options { slot, tag: tag.parse().expect("a tag"), fields });
                 }
             }
             _ => {}

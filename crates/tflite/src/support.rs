@@ -9,55 +9,63 @@ use stepdown_ir::ops::lite::Activation;
 use stepdown_ir::{MAX_RANK, Op, TensorType};
 
 struct Kernel {
-    /// Each with the operator version that introduced it.
-    types: &'static [(Elem, u32)],
+    types: &'static [Elem],
     max_rank: usize,
 }
 
-const FLOAT: &[(Elem, u32)] = &[(F32, 1)];
-const BOOL: &[(Elem, u32)] = &[(Bool, 1)];
-const NUMBERS: &[(Elem, u32)] = &[(F32, 1), (I32, 1), (I64, 1)];
-#[rustfmt::skip]
-const ANY: &[(Elem, u32)] = &[
-    (Bool, 1), (I8, 1), (I16, 1), (I32, 1), (I64, 1), (U8, 1), (U16, 1), (U32, 1), (U64, 1),
-    (F16, 1), (BF16, 1), (F32, 1), (F64, 1), (C64, 1),
-];
+/// What most kernels that only move data take.
+const COMMON: &[Elem] = &[Bool, I8, I16, I32, I64, U8, F16, BF16, F32];
+const NUMBERS: &[Elem] = &[I32, I64, F32];
+const ORDERED: &[Elem] = &[I8, I16, I32, I64, U8, F32];
+/// The most axes that the kernels which broadcast take, and the most that XNNPACK does.
+const BROADCAST_RANK: usize = 8;
+const XNNPACK_RANK: usize = 6;
 
-#[rustfmt::skip]
+/// Arithmetic in 16-bit floats is left out: its rounding depends on the processor.
 fn kernel(name: &str) -> Option<Kernel> {
-    let (types, max_rank): (&[(Elem, u32)], usize) = match name {
-        "ADD" => (&[(F32, 1), (I32, 1), (I64, 4)], 6),
-        "SUB" => (&[(F32, 1), (I32, 1), (I64, 4)], 6),
-        "MUL" => (&[(F32, 1), (I32, 1), (I64, 5), (U32, 7), (C64, 6)], 6),
-        "DIV" => (&[(F32, 1), (I32, 1)], 5),
-        "POW" | "SQUARED_DIFFERENCE" => (&[(F32, 1), (I32, 1)], 4),
-        "FLOOR_DIV" => (&[(F32, 2), (I32, 1)], 4),
-        "FLOOR_MOD" => (NUMBERS, 4),
-        "ATAN2" => (FLOAT, 6),
-        "MAXIMUM" | "MINIMUM" => (NUMBERS, 5),
-        "EQUAL" | "NOT_EQUAL" => (&[(F32, 1), (I32, 1), (I64, 1), (Bool, 1)], 4),
-        "LESS" | "LESS_EQUAL" | "GREATER" | "GREATER_EQUAL" => (NUMBERS, 4),
-        "LOGICAL_AND" | "LOGICAL_OR" => (BOOL, 4),
-        "LOGICAL_NOT" | "REDUCE_ANY" | "REDUCE_ALL" => (BOOL, 6),
-        "BITWISE_XOR" | "RIGHT_SHIFT" => (&[(I8, 1), (I16, 1), (I32, 1), (U8, 1), (U16, 1), (U32, 1)], 4),
-        "STABLEHLO_AND" | "STABLEHLO_SHIFT_LEFT" => (&[(I8, 1), (I16, 1), (I32, 1)], 6),
-        "SELECT_V2" => (&[(F32, 1), (Bool, 1), (I8, 1), (I16, 1), (I32, 1), (I64, 1), (U8, 1), (U32, 2)], 5),
-        "ABS" => (&[(F32, 1), (I32, 5)], 6),
-        "SIGN" => (&[(F32, 1), (I32, 2)], 6),
-        "NEG" | "CUMSUM" | "SUM" | "REDUCE_PROD" | "REDUCE_MAX" | "REDUCE_MIN" | "RANGE" => (NUMBERS, 6),
-        "CEIL" | "COS" | "EXP" | "FLOOR" | "GELU" | "HARD_SWISH" | "LEAKY_RELU" | "LOG" | "LOGISTIC" | "RELU"
-        | "RELU6" | "RELU_0_TO_1" | "RELU_N1_TO_1" | "ROUND" | "RSQRT" | "SIN" | "SQRT" | "SQUARE" | "TANH"
-        | "SOFTMAX" | "LOG_SOFTMAX" | "MEAN" | "FULLY_CONNECTED" | "RFFT2D" => (FLOAT, 6),
-        "REAL" | "IMAG" | "COMPLEX_ABS" => (&[(C64, 1)], 6),
-        "CONV_2D" | "DEPTHWISE_CONV_2D" | "TRANSPOSE_CONV" | "AVERAGE_POOL_2D" | "MAX_POOL_2D" => (FLOAT, 4),
-        "CONV_3D" | "BATCH_MATMUL" => (FLOAT, 5),
-        "ARG_MAX" | "ARG_MIN" => (&[(F32, 1), (I32, 1)], 6),
-        "TOPK_V2" => (NUMBERS, 6),
-        "CAST" => (&[(F32, 1), (Bool, 1), (I8, 1), (I16, 1), (I32, 1), (I64, 1), (U8, 1), (U16, 1), (U32, 1), (F16, 1), (BF16, 1), (F64, 1), (C64, 1)], MAX_RANK),
-        "RESHAPE" | "SHAPE" | "BITCAST" | "WHILE" | "IF" => (ANY, MAX_RANK),
-        "BROADCAST_TO" => (ANY, 8),
-        "TRANSPOSE" | "CONCATENATION" | "GATHER" | "GATHER_ND" | "REVERSE_V2" | "DYNAMIC_UPDATE_SLICE" | "FILL" | "DILATE" => (&[(F32, 1), (I32, 1), (I64, 1)], 6),
-        "SLICE" | "STRIDED_SLICE" | "PAD" | "PADV2" | "SCATTER_ND" => (NUMBERS, 5),
+    let (types, max_rank): (&[Elem], usize) = match name {
+        "ADD" => (&[I16, I32, I64, F32], BROADCAST_RANK),
+        "MUL" => (&[I16, I32, I64, U32, F32, C64], BROADCAST_RANK),
+        "SUB" | "FLOOR_MOD" | "LESS" | "LESS_EQUAL" | "GREATER" | "GREATER_EQUAL" => {
+            (NUMBERS, BROADCAST_RANK)
+        }
+        "DIV" | "FLOOR_DIV" | "POW" | "SQUARED_DIFFERENCE" => (&[I32, F32], BROADCAST_RANK),
+        "MAXIMUM" | "MINIMUM" => (ORDERED, BROADCAST_RANK),
+        "EQUAL" | "NOT_EQUAL" => (&[Bool, I32, I64, F32], BROADCAST_RANK),
+        "LOGICAL_AND" | "LOGICAL_OR" => (&[Bool], BROADCAST_RANK),
+        "BITWISE_XOR" | "RIGHT_SHIFT" => (&[I8, I16, I32, U8, U16, U32], BROADCAST_RANK),
+        "STABLEHLO_AND" => (&[Bool, I8, I16, I32, I64, U8, U16, U32, U64], MAX_RANK),
+        "STABLEHLO_SHIFT_LEFT" => (&[I8, I16, I32], MAX_RANK),
+        "STABLEHLO_RNG_BIT_GENERATOR" => (&[U64], MAX_RANK),
+        "LOGICAL_NOT" | "REDUCE_ANY" | "REDUCE_ALL" => (&[Bool], MAX_RANK),
+        "ABS" | "SIGN" => (&[I32, F32], MAX_RANK),
+        "NEG" | "CUMSUM" | "REDUCE_PROD" | "RANGE" => (NUMBERS, MAX_RANK),
+        "ATAN2" | "CEIL" | "COS" | "EXP" | "FLOOR" | "GELU" | "HARD_SWISH" | "LEAKY_RELU" | "LOG"
+        | "LOGISTIC" | "LOG_SOFTMAX" | "RELU" | "RELU6" | "RELU_0_TO_1" | "RELU_N1_TO_1" | "RFFT2D"
+        | "ROUND" | "RSQRT" | "SIN" | "SQRT" | "SQUARE" | "TANH" => (&[F32], MAX_RANK),
+        "REAL" | "IMAG" | "COMPLEX_ABS" => (&[C64], MAX_RANK),
+        "SUM" => (NUMBERS, XNNPACK_RANK),
+        "REDUCE_MAX" | "REDUCE_MIN" => (ORDERED, XNNPACK_RANK),
+        "SOFTMAX" | "MEAN" | "FULLY_CONNECTED" => (&[F32], XNNPACK_RANK),
+        "CONV_2D" | "DEPTHWISE_CONV_2D" | "TRANSPOSE_CONV" | "AVERAGE_POOL_2D" | "MAX_POOL_2D" => (&[F32], 4),
+        "CONV_3D" | "BATCH_MATMUL" => (&[F32], 5),
+        "ARG_MAX" | "ARG_MIN" => (&[Bool, I8, I32, U8, F32], MAX_RANK),
+        "TOPK_V2" => (ORDERED, MAX_RANK),
+        "CAST" => (&[Bool, I8, I16, I32, I64, U8, U16, U32, F16, BF16, F32, F64, C64], MAX_RANK),
+        "BITCAST" => (&[I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64, C64], MAX_RANK),
+        "RESHAPE" | "SHAPE" | "FILL" | "WHILE" | "IF" => (&Elem::ALL, MAX_RANK),
+        "SELECT_V2"
+        | "TRANSPOSE"
+        | "BROADCAST_TO"
+        | "SLICE"
+        | "STRIDED_SLICE"
+        | "DYNAMIC_UPDATE_SLICE"
+        | "DILATE" => (&Elem::ALL, BROADCAST_RANK),
+        "CONCATENATION" => (&[Bool, I8, I16, I32, I64, U8, U32, F16, BF16, F32], XNNPACK_RANK),
+        "GATHER" | "GATHER_ND" => (COMMON, MAX_RANK),
+        "REVERSE_V2" => (COMMON, BROADCAST_RANK),
+        "PAD" | "PADV2" => (COMMON, 5),
+        "SCATTER_ND" => (&[Bool, I8, I32, I64, U8, F32], MAX_RANK),
         _ => return None,
     };
     Some(Kernel { types, max_rank })
@@ -80,17 +88,19 @@ fn data_operands<'a, 't>(name: &str, operands: &'a [&'t TensorType]) -> &'a [&'t
 }
 
 /// The operator version that computes `op` on these types, or why none does.
+///
+/// The values of constant operands are not seen here: `REVERSE_V2` needs adjacent axes, and `PAD`
+/// amounts that are not negative.
 pub fn accepts(op: &Op, operands: &[&TensorType], results: &[&TensorType]) -> Result<u32, String> {
     let name = operator_name(op.name());
     let kernel = kernel(&name).filter(|_| op.is_lite());
     let kernel = kernel.ok_or_else(|| format!("LiteRT has no operator for {}", op.name()))?;
     let data = data_operands(&name, operands);
-    let mut version = 1;
-    for ty in data.iter().chain(results.iter().filter(|_| name == "CAST")) {
-        let entry = kernel.types.iter().find(|(elem, _)| *elem == ty.elem);
-        version = version
-            .max(entry.ok_or_else(|| format!("LiteRT's {name} does not compute {} correctly", ty.elem))?.1);
+    let typed = data.iter().chain(results.iter().filter(|_| name.ends_with("CAST")));
+    if let Some(ty) = typed.clone().find(|ty| !kernel.types.contains(&ty.elem)) {
+        return Err(format!("LiteRT's {name} does not compute {} correctly", ty.elem));
     }
+    let version = typed.map(|ty| version_for_type(&name, ty.elem)).max().unwrap_or(1);
     let rank = operands.iter().chain(results).map(|ty| ty.rank()).max().unwrap_or(0);
     if rank > kernel.max_rank {
         return Err(format!("LiteRT's {name} takes at most {} axes, not {rank}", kernel.max_rank));
@@ -116,7 +126,34 @@ fn check_operands(name: &str, operands: &[&TensorType], data: &[&TensorType]) ->
     if broadcasts && matches!(name, "ATAN2" | "STABLEHLO_AND" | "STABLEHLO_SHIFT_LEFT") {
         return Err(format!("LiteRT's {name} does not broadcast"));
     }
+    let fails_when_empty = name.ends_with("_2D")
+        || matches!(
+            name,
+            "SOFTMAX"
+                | "LOG_SOFTMAX"
+                | "BATCH_MATMUL"
+                | "FULLY_CONNECTED"
+                | "TRANSPOSE_CONV"
+                | "CONV_3D"
+                | "REVERSE_V2"
+                | "GATHER_ND"
+        );
+    if fails_when_empty && data.iter().any(|ty| ty.count() == 0) {
+        return Err(format!("LiteRT's {name} takes no empty tensor"));
+    }
     Ok(())
+}
+
+/// An older runtime then refuses the model as it loads, instead of failing in the kernel.
+fn version_for_type(name: &str, elem: Elem) -> u32 {
+    match (name, elem) {
+        ("FLOOR_DIV", F32) | ("SIGN", I32) => 2,
+        ("TRANSPOSE" | "GATHER", Bool) => 3,
+        ("ADD", I64) => 4,
+        ("ADD", I16) | ("MUL", I64) | ("ABS", I32) => 5,
+        ("MUL", I16 | U32) => 7,
+        _ => 1,
+    }
 }
 
 /// The version that the op's options and shapes need, whatever its types.

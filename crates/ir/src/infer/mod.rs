@@ -58,6 +58,7 @@ impl Op {
             let expected = match self {
                 Op::LiteWhile(_) | Op::LiteIf(_) => results,
                 Op::LiteBuiltin(op) if op.kind == crate::ops::lite::Code::TopkV2 => 2,
+                Op::LiteRngBitGenerator(_) => 2,
                 _ => 1,
             };
             ensure!(results == expected, "has {expected} results, not {results}");

@@ -181,6 +181,8 @@ ops! {
         end_mask: i64,
         shrink_axis_mask: i64,
     };
+    /// Results: the next state, the bits.
+    RngBitGenerator = "tfl.stablehlo_rng_bit_generator" (state) { algorithm: super::RngAlgorithm };
     Shape = "tfl.shape" (input) { out_type: Elem };
     /// Regions: condition, body. Each takes the operands as parameters and captures nothing.
     While = "tfl.while" (; ..);

@@ -79,6 +79,7 @@ op_enum! {
         LiteConcatenation = Concatenation
         LiteGather = Gather
         LiteStridedSlice = StridedSlice
+        LiteRngBitGenerator = RngBitGenerator
         LiteShape = Shape
         LiteWhile = While
         LiteIf = If;

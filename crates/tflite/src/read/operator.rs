@@ -52,8 +52,8 @@ impl Reader<'_> {
         }
         if let Some(options) = schema::options(&name) {
             // As in the runtime, a table of another kind counts as none.
-            let is_ours = operator.scalar_or_zero::<u8>(OPTIONS_TAG)? == options.tag;
-            let table = if is_ours { operator.table(OPTIONS)? } else { None };
+            let is_ours = operator.scalar_or_zero::<u8>(options.slot)? == options.tag;
+            let table = if is_ours { operator.table(options.slot + 1)? } else { None };
             for field in &options.fields {
                 match option(table, field)? {
                     (Attr::Int(index), _) if field.kind == Kind::Subgraph => {

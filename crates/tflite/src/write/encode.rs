@@ -197,7 +197,8 @@ impl Encoder {
         }
         if let Some(options) = options.filter(|_| !attrs.0.is_empty() || !operator.subgraphs.is_empty()) {
             let table = self.options(options, &attrs, &operator.subgraphs)?;
-            fields.extend([(OPTIONS, Value::Offset(table)), (OPTIONS_TAG, Value::Byte(options.tag))]);
+            fields
+                .extend([(options.slot + 1, Value::Offset(table)), (options.slot, Value::Byte(options.tag))]);
         }
         Ok(self.table(&fields))
     }

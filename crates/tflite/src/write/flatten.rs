@@ -1,6 +1,6 @@
 //! From functions and regions to the file's lists of subgraphs, tensors and operators.
 
-use super::signature_key;
+use super::{port_names, signature_key};
 use crate::support;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stepdown_ir::ops::lite::{Builtin, Code, Shape};
@@ -177,10 +177,8 @@ impl Subgraph {
             ("output", &self.outputs, &function.output_names),
         ];
         for (role, indices, names) in ends {
-            for (position, &index) in indices.iter().enumerate() {
-                let name = names.get(position).and_then(Option::as_deref);
-                self.tensors[index as usize].name =
-                    name.map_or_else(|| format!("{role}_{position}"), str::to_owned);
+            for (&index, name) in indices.iter().zip(port_names(role, names)) {
+                self.tensors[index as usize].name = name;
             }
         }
     }

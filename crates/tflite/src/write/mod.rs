@@ -4,7 +4,9 @@ mod encode;
 mod flatten;
 
 use crate::schema::DEFAULT_SIGNATURE;
+use rustc_hash::FxHashSet;
 use std::io::Write;
+use std::sync::Arc;
 use stepdown_ir::{Error, Function, Result, Tensor, View, Weight};
 
 const ALIGNMENT: u64 = 16;
@@ -22,6 +24,23 @@ pub fn write(view: View, load: &dyn Fn(&Weight) -> Result<Tensor>, out: &mut dyn
 pub fn signature_key<'g>(view: View, function: &'g Function) -> &'g str {
     let is_default = &*function.name == "main" || view.entries().len() == 1;
     if is_default { DEFAULT_SIGNATURE } else { &function.name }
+}
+
+/// The distinct names that a function's inputs or outputs get. One without a name is `{role}_{position}`.
+pub fn port_names(role: &str, given: &[Option<Arc<str>>]) -> Vec<String> {
+    let mut reserved: FxHashSet<&str> = given.iter().flatten().map(|name| &**name).collect();
+    let taken = reserved.clone();
+    let name = |(position, name): (usize, &Option<Arc<str>>)| match name {
+        Some(name) if reserved.remove(&**name) => name.to_string(),
+        _ => {
+            let mut name = format!("{role}_{position}");
+            while taken.contains(&*name) {
+                name.push('_');
+            }
+            name
+        }
+    };
+    given.iter().enumerate().map(name).collect()
 }
 
 /// A file, complete but for the data of its weights.
@@ -109,7 +128,6 @@ impl Write for Counted<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::sync::Arc;
 
     #[test]
     fn far_offsets_give_the_same_weights() {
