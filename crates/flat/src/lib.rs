@@ -52,7 +52,8 @@ impl<'s> Buffer<'s> {
     pub fn read(&self, mut position: u64, mut bytes: &mut [u8]) -> Result<()> {
         self.range(position, bytes.len() as u64)?;
         let left = self.budget.get().checked_sub(bytes.len() as u64);
-        self.budget.set(left.ok_or_else(|| invalid("the file's tables expand to many times its size".into()))?);
+        self.budget
+            .set(left.ok_or_else(|| invalid("the file's tables expand to many times its size".into()))?);
         let mut pages = self.pages.borrow_mut();
         while !bytes.is_empty() {
             if pages.len() == MAX_PAGES {

@@ -12,7 +12,7 @@ pub use elementwise::broadcast_dims;
 
 use crate::error::{ensure, type_error};
 use crate::view::tensor_of;
-use crate::{Dim, Op, TensorType, Type, TypeError};
+use crate::{Dim, Op, Region, TensorType, Type, TypeError, Value};
 
 pub(crate) struct BodyType {
     pub params: Vec<Type>,
@@ -34,6 +34,17 @@ pub(crate) trait Infer {
 }
 
 impl Op {
+    /// Verifies the op on other operand types than it was built with, and gives its result types.
+    pub fn retyped(&self, operands: &[Type], regions: &[Region], declared: &[Type]) -> Inferred {
+        let body = |region: &Region| {
+            let types = |values: &[Value]| values.iter().map(|&v| region.view.full_type(v).clone()).collect();
+            BodyType { params: types(region.params()), results: types(&region.results()) }
+        };
+        let (operands, bodies): (Vec<_>, Vec<_>) =
+            (operands.iter().collect(), regions.iter().map(body).collect());
+        self.result_types(&Signature { operands: &operands, bodies: &bodies, declared })
+    }
+
     pub(crate) fn result_types(&self, signature: &Signature) -> Inferred {
         use crate::OpTag::*;
         let ((names, variadic), count) = (self.operand_names(), signature.operands.len());

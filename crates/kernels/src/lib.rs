@@ -1,0 +1,67 @@
+//! Arithmetic on buffers, with vector instructions and without.
+//!
+//! Invariants:
+//! - Kernels know no dialect: no attributes, and no padding rules. Callers check shapes and types.
+//! - A kernel gives the same bits in every build, unless it is told to use [`Kernels::Simd`].
+//! - Kernels take arrays by value, and reuse a buffer that nothing else holds.
+
+mod arith;
+mod array;
+mod convert;
+mod convolution;
+mod copy;
+mod elementwise;
+mod fourier;
+mod gemm;
+mod layout;
+mod math;
+mod movement;
+mod product;
+mod simd;
+
+pub use arith::{Arith, arith, reduce};
+pub use array::{Array, Step};
+pub use convert::{convert, convert_scalar, in_f32};
+pub use convolution::convolve;
+pub use elementwise::{Order, broadcast_shape, clamp, compare, map_scalars, select};
+pub use fourier::fourier;
+pub use layout::Layout;
+pub use math::{Math, math, softmax};
+pub use movement::{Margin, accumulate, concatenate, pad, take, update};
+pub use product::{Finish, contract};
+
+/// How matrix products, convolutions, softmax and transcendental functions are computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kernels {
+    /// With the widest vector instructions at hand. The last bits depend on the processor.
+    #[default]
+    Simd,
+    /// With simple loops and `libm`, in a fixed order and without fused multiply-add.
+    Plain,
+}
+
+/// Runs `$body` with `$word` as the unsigned integer type that is as wide as `$elem`.
+macro_rules! by_width {
+    ($elem:expr, $word:ident => $body:expr) => {
+        match $elem.size() {
+            1 => {
+                type $word = u8;
+                $body
+            }
+            2 => {
+                type $word = u16;
+                $body
+            }
+            4 => {
+                type $word = u32;
+                $body
+            }
+            _ => {
+                type $word = u64;
+                $body
+            }
+        }
+    };
+}
+
+use by_width;
