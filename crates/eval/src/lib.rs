@@ -15,6 +15,7 @@ macro_rules! ensure {
     };
 }
 
+mod check;
 mod control;
 mod cost;
 mod datum;
@@ -24,8 +25,11 @@ mod load;
 mod machine;
 mod plan;
 mod sizes;
+mod statistics;
 
+pub use check::*;
 pub use cost::operation_count;
 pub use load::load;
 pub use machine::{RunOptions, fold, run};
+pub use statistics::{Statistics, statistics};
 pub use stepdown_kernels::Kernels;

@@ -39,9 +39,16 @@ pub fn fold(node: Node, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
 
 /// Sees an evaluation, and may change it.
 pub trait Watch {
+    fn reading(&mut self, _node: Node, _inputs: &[Datum]) {}
     fn made(&mut self, _node: Node, _results: &mut [Datum]) {}
     /// `arguments` are the parameters, then the captures.
     fn entered(&mut self, _region: RegionId, _arguments: &[Datum]) {}
+}
+
+const OUT_OF_BUDGET: &str = "the evaluation takes too long";
+
+pub fn is_out_of_budget(error: &Error) -> bool {
+    error.diagnostics.iter().any(|diagnostic| diagnostic.message == OUT_OF_BUDGET)
 }
 
 /// What dispatching one op costs.
@@ -104,9 +111,10 @@ impl<'g, 'w> Machine<'g, 'w> {
     }
 
     pub fn spend(&mut self, work: u64) -> Result<()> {
-        self.budget = self.budget.checked_sub(work).ok_or_else(|| {
-            Error::unsupported("the evaluation takes too long").help("a loop may never end on these inputs")
-        })?;
+        self.budget = self
+            .budget
+            .checked_sub(work)
+            .ok_or_else(|| Error::unsupported(OUT_OF_BUDGET).help("a loop may never end on these inputs"))?;
         Ok(())
     }
 
@@ -155,6 +163,9 @@ impl<'g, 'w> Machine<'g, 'w> {
 
     /// Runs one op on its operands and captures.
     pub fn evaluate(&mut self, node: Node<'g>, inputs: Vec<Datum>) -> Result<Vec<Datum>> {
+        if let Some(watch) = &mut self.watch {
+            watch.reading(node, &inputs);
+        }
         let checked = self.dispatch(node, inputs).and_then(|results| {
             self.verify(node.name(), node.results(), &results)?;
             Ok(results)

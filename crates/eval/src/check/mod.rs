@@ -1,0 +1,80 @@
+//! The check: whether a converted model computes what its source does, and if not, which step is to blame.
+//!
+//! `samples` finds inputs, `model` compares whole runs, `steps` compares the two sides of one step, and
+//! `noise` tells rounding from a fault. Inputs are always those of the graph's last step.
+
+mod difference;
+mod entry;
+mod model;
+mod noise;
+mod report;
+mod samples;
+mod steps;
+mod trace;
+mod usage;
+
+pub use difference::Difference;
+pub use model::check;
+pub use report::{Check, CheckProgress, Culprit, Fault, OpMention, Run, StepCheck, Verdict};
+
+use entry::Entry;
+use samples::Search;
+use std::ops::RangeInclusive;
+use stepdown_ir::{Error, Graph, Result, Tensor, Value, View, Weight};
+use stepdown_kernels::Kernels;
+use trace::Trace;
+
+#[derive(Clone, Debug, Default)]
+pub struct CheckOptions {
+    /// For the first entry function, in the order of the converted model. Without them, inputs are made up.
+    pub inputs: Option<Vec<Tensor>>,
+    /// What `inputs` should give, output by output.
+    pub expected: Vec<Option<Tensor>>,
+    /// The source's parameters that the conversion binds to constants, by name.
+    pub weights: Vec<(String, Weight)>,
+    pub kernels: Kernels,
+}
+
+/// The inputs on which the first entry function is checked first.
+pub fn sample_inputs(graph: &Graph, options: &CheckOptions) -> Result<Vec<Tensor>> {
+    Search::any(&Entry::all(graph, options)?[0])
+}
+
+/// What `wanted` hold at the step of `view`. In a loop that is the last iteration, in a function one call.
+pub fn values(view: View, options: &CheckOptions, wanted: &[Value]) -> Result<Vec<Tensor>> {
+    let mut failure = Error::internal("a graph has no entry function");
+    for entry in Entry::all(view.graph(), options)? {
+        let found = Search::any(&entry).and_then(|inputs| {
+            let mut trace = Trace::new(&entry, &inputs);
+            wanted.iter().map(|&value| Ok(trace.value(view, value)?.array()?.dense())).collect()
+        });
+        match found {
+            Ok(tensors) => return Ok(tensors),
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
+}
+
+/// Checks each of `steps`, counted from 1, on the values at its own boundary. It takes time in
+/// proportion to the ops that those steps touch, plus one run of the model.
+pub fn check_steps(
+    graph: &Graph,
+    options: &CheckOptions,
+    steps: RangeInclusive<usize>,
+    each: &mut dyn FnMut(StepCheck),
+) -> Result<()> {
+    let entries = Entry::all(graph, options)?;
+    let inputs = entries.iter().map(Search::any).collect::<Result<Vec<_>>>()?;
+    let mut traces: Vec<Trace> =
+        entries.iter().zip(&inputs).map(|(entry, inputs)| Trace::new(entry, inputs)).collect();
+    for step in (*steps.start()).max(1)..=(*steps.end()).min(graph.steps().len()) {
+        let checks = traces.iter_mut().map(|trace| steps::check_step(trace, step));
+        each(
+            checks
+                .max_by_key(|check| (check.verdict != Verdict::Unchecked, check.verdict))
+                .expect("there is an entry"),
+        );
+    }
+    Ok(())
+}
