@@ -3,11 +3,10 @@
 //! New ids continue those of the graph, so old and new values mix freely. Nothing reaches the graph
 //! until it is committed, and a builder that is dropped leaves nothing to undo.
 
-use crate::error::{ensure, type_error};
+use crate::error::{PAST_LIMIT, ensure, type_error};
 use crate::graph::{Arena, NEVER, OpData, RegionData, ValueData};
 use crate::infer::{BodyType, Signature};
 use crate::ops::Return;
-use crate::view::tensor_of;
 use crate::{
     Body, Dim, Function, Graph, Location, Node, Op, OpId, Region, RegionId, TensorType, Type, TypeError,
     Value, View,
@@ -113,7 +112,7 @@ impl<'g> Builder<'g> {
 
     /// See [`View::ty`].
     pub fn ty(&self, value: Value) -> &TensorType {
-        tensor_of(self.full_type(value))
+        self.full_type(value).tensor()
     }
 
     /// The op, old or new, that makes `value`.
@@ -159,6 +158,11 @@ impl<'g> Builder<'g> {
         BodyType { params: types(&region.params), results: types(results) }
     }
 
+    /// What a closed region returns.
+    pub fn result_types(&self, region: RegionId) -> Vec<Type> {
+        self.body_type(region).results
+    }
+
     /// Verifies and adds an op.
     ///
     /// `declared` holds the result types. It may be empty for an op whose operands and attributes
@@ -174,7 +178,7 @@ impl<'g> Builder<'g> {
         let op = op.into();
         let parent = self.open.last().ok_or_else(|| type_error!("an op must be inside a function"))?.id;
         let id = OpId((self.patch.base + self.patch.arena.ops.len()) as u32);
-        ensure!(id.index() < MAX_OPS, "the model grows past the limit of {MAX_OPS} ops");
+        ensure!(id.index() < MAX_OPS, "the model {PAST_LIMIT} {MAX_OPS} ops");
 
         let operand_types: Vec<&Type> = operands.iter().map(|&value| self.full_type(value)).collect();
         let body_types: Vec<BodyType> = bodies.iter().map(|body| self.body_type(body.region)).collect();
@@ -186,7 +190,7 @@ impl<'g> Builder<'g> {
         let types = types.map_err(|error| type_error!("{}: {error}", op.name()))?;
 
         let height = bodies.iter().map(|body| self.region_data(body.region).height).max().unwrap_or(0);
-        ensure!(self.open.len() + height <= MAX_NESTING, "regions nest more than {MAX_NESTING} deep");
+        ensure!(self.open.len() + height <= MAX_NESTING, "the nesting of regions {PAST_LIMIT} {MAX_NESTING}");
         if parent.index() >= self.view.graph.arena.regions.len() {
             let region = self.new_region_data(parent);
             region.height = region.height.max(height + 1);
@@ -221,7 +225,7 @@ impl<'g> Builder<'g> {
 
     /// Begins a region and returns its parameters. Outer values may be used in it; they are captured.
     pub fn open_region(&mut self, params: &[Type]) -> Result<Vec<Value>, TypeError> {
-        ensure!(self.open.len() < MAX_NESTING, "regions nest more than {MAX_NESTING} deep");
+        ensure!(self.open.len() < MAX_NESTING, "the nesting of regions {PAST_LIMIT} {MAX_NESTING}");
         params.iter().try_for_each(check_size)?;
         let id = RegionId((self.view.graph.arena.regions.len() + self.patch.arena.regions.len()) as u32);
         let params: Vec<Value> = params.iter().map(|ty| self.new_value(ty.clone(), id, None)).collect();
@@ -307,13 +311,10 @@ impl<'g> Builder<'g> {
 
 fn check_size(ty: &Type) -> Result<(), TypeError> {
     let Type::Tensor(tensor) = ty else { return Ok(()) };
-    ensure!(tensor.rank() <= MAX_RANK, "a tensor has {} axes; the limit is {MAX_RANK}", tensor.rank());
+    ensure!(tensor.rank() <= MAX_RANK, "a tensor of rank {} {PAST_LIMIT} {MAX_RANK} axes", tensor.rank());
     let sizes = || tensor.dims().iter().filter_map(|dim| dim.constant());
     ensure!(sizes().all(|size| size >= 0), "{tensor} has a negative size");
     let count: Dim = sizes().map(|size| Dim::new(size.max(1))).product();
-    ensure!(
-        Dim::new(MAX_ELEMENTS).surely_at_least(count),
-        "{tensor} passes the limit of {MAX_ELEMENTS} elements"
-    );
+    ensure!(Dim::new(MAX_ELEMENTS).surely_at_least(count), "{tensor} {PAST_LIMIT} {MAX_ELEMENTS} elements");
     Ok(())
 }

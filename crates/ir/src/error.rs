@@ -116,6 +116,15 @@ impl From<io::Error> for Error {
 #[error("{0}")]
 pub struct TypeError(pub String);
 
+/// The words with which a [`TypeError`] says that something is valid but too large.
+pub(crate) const PAST_LIMIT: &str = "passes the limit of";
+
+impl TypeError {
+    pub fn is_past_limit(&self) -> bool {
+        self.0.contains(PAST_LIMIT)
+    }
+}
+
 impl From<TypeError> for Error {
     fn from(error: TypeError) -> Error {
         Error::input(error.0)

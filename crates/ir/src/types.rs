@@ -1,8 +1,8 @@
 //! The type of a value.
 
-use crate::TensorType;
+use crate::{Elem, TensorType};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -15,6 +15,13 @@ pub enum Type {
 impl Type {
     pub fn as_tensor(&self) -> Option<&TensorType> {
         if let Type::Tensor(tensor) = self { Some(tensor) } else { None }
+    }
+
+    /// For a type that is known to be a tensor's. Should it not be, a release build gives a scalar.
+    pub fn tensor(&self) -> &TensorType {
+        static NOT_A_TENSOR: LazyLock<TensorType> = LazyLock::new(|| TensorType::scalar(Elem::Bool));
+        debug_assert!(self.as_tensor().is_some(), "{self} is not a tensor");
+        self.as_tensor().unwrap_or(&NOT_A_TENSOR)
     }
 
     /// What is known from both types, or `None` if they cannot describe the same value.

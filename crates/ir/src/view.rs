@@ -2,8 +2,7 @@
 
 use crate::graph::{OpData, RegionData, ValueData};
 use crate::ops::Constant;
-use crate::{Elem, Function, Graph, Node, OpId, OpKind, RegionId, Scalar, TensorType, Type, Value, Weight};
-use std::sync::LazyLock;
+use crate::{Function, Graph, Node, OpId, OpKind, RegionId, Scalar, TensorType, Type, Value, Weight};
 
 #[derive(Clone, Copy)]
 pub struct View<'g> {
@@ -16,13 +15,6 @@ pub struct View<'g> {
 pub struct Region<'g> {
     pub view: View<'g>,
     pub id: RegionId,
-}
-
-/// Stands in for a type that is not a tensor, which callers of `ty` have ruled out.
-pub(crate) fn tensor_of(ty: &Type) -> &TensorType {
-    static NOT_A_TENSOR: LazyLock<TensorType> = LazyLock::new(|| TensorType::scalar(Elem::Bool));
-    debug_assert!(ty.as_tensor().is_some(), "{ty} is not a tensor");
-    ty.as_tensor().unwrap_or(&NOT_A_TENSOR)
 }
 
 impl<'g> View<'g> {
@@ -103,7 +95,7 @@ impl<'g> View<'g> {
 
     /// The type of a value known to be a tensor, as around any op that `Op::takes_only_tensors`.
     pub fn ty(self, value: Value) -> &'g TensorType {
-        tensor_of(self.full_type(value))
+        self.full_type(value).tensor()
     }
 
     /// The number that `value` is printed with. A replacement keeps it, so diffs stay small.
@@ -145,6 +137,11 @@ impl<'g> View<'g> {
         users.sort_unstable();
         users.dedup();
         users.into_iter().map(|id| self.node(id)).collect()
+    }
+
+    /// How many readers and predecessors `value` has ever had, which `users` must look through.
+    pub fn history_length(self, value: Value) -> usize {
+        self.value_data(value).readers.len() + self.value_data(value).predecessors.len()
     }
 
     /// How many inputs of ops are `value`. It takes constant time at the latest step.

@@ -120,6 +120,18 @@ impl Dim {
         if let [Factor::Symbol(name)] = factors.as_slice() { Some(name) } else { None }
     }
 
+    /// The names of the symbols in it, perhaps with repeats.
+    pub fn symbols(self) -> Vec<&'static str> {
+        let Repr::Sum(terms) = self.0 else { return Vec::new() };
+        let of_factor = |factor: &'static Factor| match factor {
+            Factor::Symbol(name) => vec![&**name],
+            Factor::Quotient(a, b) | Factor::Min(a, b) | Factor::Max(a, b) => {
+                [a.symbols(), b.symbols()].concat()
+            }
+        };
+        terms.iter().flat_map(|term| &term.factors).flat_map(of_factor).collect()
+    }
+
     /// The better known of two sizes that a valid program keeps equal; `None` if they cannot be.
     pub fn meet(self, other: Dim) -> Option<Dim> {
         match (self.0, other.0) {

@@ -131,7 +131,7 @@ infer! {
     }
 
     Map(_, s) {
-        let elem = s.bodies[0].results.first().map_or(Elem::Bool, |ty| tensor_of(ty).elem);
+        let elem = s.bodies[0].results.first().map_or(Elem::Bool, |ty| ty.tensor().elem);
         s.bodies[0].check(&scalars_like(&s.tensors()), &[TensorType::scalar(elem).into()])?;
         one(same_shape(&s.tensors())?.with_elem(elem))
     }

@@ -11,7 +11,6 @@ mod structure;
 pub use elementwise::broadcast_dims;
 
 use crate::error::{ensure, type_error};
-use crate::view::tensor_of;
 use crate::{Dim, Op, Region, TensorType, Type, TypeError, Value};
 
 pub(crate) struct BodyType {
@@ -90,11 +89,11 @@ impl Op {
 
 impl Signature<'_> {
     fn operand(&self, index: usize) -> &TensorType {
-        tensor_of(self.operands[index])
+        self.operands[index].tensor()
     }
 
     fn tensors(&self) -> Vec<&TensorType> {
-        self.operands.iter().map(|ty| tensor_of(ty)).collect()
+        self.operands.iter().map(|ty| ty.tensor()).collect()
     }
 
     fn operand_types(&self) -> Vec<Type> {
@@ -103,7 +102,7 @@ impl Signature<'_> {
 
     /// The declared type of the first result, for an op that cannot do without.
     fn result(&self) -> Result<&TensorType, TypeError> {
-        self.declared.first().map(tensor_of).ok_or_else(|| type_error!("needs a result type"))
+        self.declared.first().map(Type::tensor).ok_or_else(|| type_error!("needs a result type"))
     }
 }
 

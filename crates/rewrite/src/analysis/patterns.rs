@@ -1,0 +1,122 @@
+//! Small shapes of graph that several rules look for.
+
+use crate::prelude::*;
+
+/// Whether each result element depends on the same position of the operands, and on nothing else.
+pub fn is_elementwise(op: &Op) -> bool {
+    use OpTag::*;
+    matches!(op.tag(), Unary | Binary | Compare | Select | Clamp | Convert | ReducePrecision | Fma)
+}
+
+/// Whether `region` is a function's body or control flow within it, rather than a reducer or the like.
+pub fn holds_tensor_code(region: Region) -> bool {
+    use OpTag::*;
+    region.owner().is_none_or(|owner| {
+        matches!(owner.tag(), While | If | Case | LiteWhile | LiteIf | ManualComputation)
+            && holds_tensor_code(owner.parent())
+    })
+}
+
+pub trait Patterns<'g> {
+    /// The operand of `value`'s producer, if that is this unary op.
+    fn unary(self, value: Value, kind: UnaryKind) -> Option<Value>;
+    fn binary(self, value: Value, kind: BinaryKind) -> Option<(Value, Value)>;
+    /// The real number that fills a constant.
+    fn number(self, value: Value) -> Option<f64>;
+    /// The elements of a constant that is small enough to look through.
+    fn data(self, value: Value) -> Option<Tensor>;
+    /// What `value` is a reshape of, or itself.
+    fn unreshaped(self, value: Value) -> Value;
+    /// The producer of `value`, if it is a `T` and nothing else reads the value.
+    fn private_def<T: OpKind>(self, value: Value) -> Option<Node<'g, T>>;
+}
+
+impl<'g> Patterns<'g> for View<'g> {
+    fn unary(self, value: Value, kind: UnaryKind) -> Option<Value> {
+        self.def::<Unary>(value).filter(|op| op.kind == kind).map(|op| op.input())
+    }
+
+    fn binary(self, value: Value, kind: BinaryKind) -> Option<(Value, Value)> {
+        self.def::<Binary>(value).filter(|op| op.kind == kind).map(|op| (op.lhs(), op.rhs()))
+    }
+
+    fn number(self, value: Value) -> Option<f64> {
+        self.splat(value).filter(|value| !matches!(value, Scalar::Complex(_))).map(Scalar::to_f64)
+    }
+
+    fn data(self, value: Value) -> Option<Tensor> {
+        small_data(self.constant(value)?)
+    }
+
+    fn unreshaped(self, value: Value) -> Value {
+        self.def::<Reshape>(value).map_or(value, |reshape| reshape.input())
+    }
+
+    fn private_def<T: OpKind>(self, value: Value) -> Option<Node<'g, T>> {
+        self.def(value).filter(|_| self.use_count(value) == 1)
+    }
+}
+
+/// The elements of a weight that is small enough to look through.
+pub fn small_data(weight: &Weight) -> Option<Tensor> {
+    (weight.byte_size() <= crate::edit::FOLD_BYTES).then(|| stepdown_eval::load(weight).ok())?
+}
+
+/// The value that leaves the other operand of `kind` unchanged.
+pub fn neutral_element(kind: BinaryKind, elem: Elem) -> Option<Scalar> {
+    use BinaryKind::*;
+    let value = match kind {
+        Add | Or | Xor => Scalar::Int(0),
+        Multiply => Scalar::Int(1),
+        And => Scalar::Int(-1),
+        Maximum if elem != Elem::C64 => Scalar::lowest(elem),
+        Minimum if elem != Elem::C64 => Scalar::highest(elem),
+        _ => return None,
+    };
+    Some(Scalar::from_bits(elem, value.to_bits(elem)))
+}
+
+/// The op of a region that only applies one commutative op to its two parameters.
+pub fn combiner(region: Region) -> Option<BinaryKind> {
+    let (&[a, b], &[result]) = (region.params(), region.results().as_slice()) else { return None };
+    let op = region.view.def::<Binary>(result)?;
+    (op.kind.is_commutative() && [(a, b), (b, a)].contains(&(op.lhs(), op.rhs()))).then_some(op.kind)
+}
+
+/// The combiner of a `reduce` or `reduce_window` of one input that starts from its neutral element.
+pub fn plain_combiner<T>(node: Node<T>) -> Option<BinaryKind> {
+    let kind = combiner(node.region(0))?;
+    (node.view.splat(node.operand(1))? == neutral_element(kind, node.ty().elem)?).then_some(kind)
+}
+
+/// Whether `value` counts 0, 1, … along `axis` and is the same along the others.
+pub fn is_iota(graph: View, value: Value, axis: usize) -> bool {
+    let counts = || {
+        let ty = graph.ty(value);
+        if let Some(iota) = graph.def::<Iota>(value) {
+            return Some(iota.iota_dimension == axis);
+        }
+        if let Some(broadcast) = graph.def::<BroadcastInDim>(value) {
+            let inner = broadcast.broadcast_dimensions.iter().position(|&each| each == axis)?;
+            return Some(
+                graph.ty(broadcast.input()).dim(inner) == ty.dim(axis)
+                    && is_iota(graph, broadcast.input(), inner),
+            );
+        }
+        if let Some(reshape) = graph.def::<Reshape>(value) {
+            return Some(
+                ty.count() == ty.dim(axis)
+                    && graph.ty(reshape.input()).rank() == 1
+                    && is_iota(graph, reshape.input(), 0),
+            );
+        }
+        let data = graph.data(value)?;
+        let (size, inner) = (data.shape()[axis], data.shape()[axis + 1..].iter().product::<usize>());
+        Some(
+            data.scalars()
+                .enumerate()
+                .all(|(index, number)| number == Scalar::Int((index / inner % size) as i128)),
+        )
+    };
+    counts() == Some(true)
+}

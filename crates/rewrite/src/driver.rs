@@ -1,0 +1,219 @@
+//! Applies rules from a worklist, and commits their patches.
+
+use crate::analysis::holds_tensor_code;
+use crate::pipeline::{PASSES, all_rules};
+use crate::simplify::sharing::SeenOps;
+use crate::{Action, Outcome, Rule, Settings, Skip, export_check, prepare};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use stepdown_ir::{Error, Function, Graph, Node, OpId, OpTag, Patch, Region, Result, View};
+
+/// A pass may take this many steps for each op it starts with, on top of `SPARE_STEPS`.
+const STEPS_PER_OP: usize = 500;
+const SPARE_STEPS: usize = 100_000;
+/// The users of a value are looked at again when it loses one, unless there are more than this.
+const FEW_USERS: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub stage: &'static str,
+    pub steps: usize,
+    /// The share of the passes that are done, from 0 to 1.
+    pub fraction: f32,
+}
+
+/// Rewrites `graph` into LiteRT operators. After an error it holds the history up to there.
+pub fn run(graph: &mut Graph, settings: &Settings, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+    for name in &settings.disabled {
+        rule_named(name, settings)?;
+    }
+    prepare::check_source(graph.head(), settings)?;
+    for (index, pass) in PASSES.iter().enumerate() {
+        let fraction = index as f32 / PASSES.len() as f32;
+        let extra =
+            settings.extra_rules.iter().filter(|(stage, _)| *stage == pass.stage).map(|&(_, rule)| rule);
+        let enabled = |rule: &&Rule| !settings.disabled.iter().any(|name| name == rule.info.name);
+        let rules = extra.chain(pass.rules()).filter(enabled).collect();
+        let mut report = |steps| progress(Progress { stage: pass.stage, steps, fraction });
+        Driver::new(graph, rules, pass.stage, pass.enters_scalar_regions()).run(settings, &mut report)?;
+        if index == 1 {
+            prepare::check_refined(graph.head())?;
+        }
+    }
+    export_check::check(graph.head(), settings)
+}
+
+/// Applies only the rules called `names`, together, until none of them applies.
+pub fn apply(graph: &mut Graph, names: &[&str], settings: &Settings) -> Result<()> {
+    let chosen = names.iter().map(|name| rule_named(name, settings)).collect::<Result<Vec<_>>>()?;
+    let stage = chosen.first().map_or("prepare", |&(stage, _)| stage);
+    prepare::check_source(graph.head(), settings)?;
+    let rules = chosen.into_iter().map(|(_, rule)| rule).collect();
+    Driver::new(graph, rules, stage, stage == "prepare").run(settings, &mut |_| {})
+}
+
+fn rule_named(name: &str, settings: &Settings) -> Result<(&'static str, &'static Rule)> {
+    let mut known = all_rules().into_iter().chain(settings.extra_rules.iter().copied());
+    known.find(|(_, rule)| rule.info.name == name).ok_or_else(|| {
+        Error::usage(format!("there is no rule called `{name}`"))
+            .help("`stepdown steps MODEL` shows the rules in use")
+    })
+}
+
+struct Driver<'g> {
+    graph: &'g mut Graph,
+    rules: Vec<&'static Rule>,
+    by_root: FxHashMap<OpTag, Vec<&'static Rule>>,
+    stage: &'static str,
+    enters_scalar_regions: bool,
+    queue: VecDeque<OpId>,
+    queued: Vec<bool>,
+    seen: SeenOps,
+}
+
+impl<'g> Driver<'g> {
+    fn new(
+        graph: &'g mut Graph,
+        rules: Vec<&'static Rule>,
+        stage: &'static str,
+        enters_scalar_regions: bool,
+    ) -> Self {
+        let (by_root, queue, queued, seen) = Default::default();
+        Driver { graph, rules, by_root, stage, enters_scalar_regions, queue, queued, seen }
+    }
+
+    fn run(mut self, settings: &Settings, progress: &mut dyn FnMut(usize)) -> Result<()> {
+        progress(self.graph.steps().len());
+        self.rewrite_functions(settings)?;
+        if self.rules.iter().all(|rule| matches!(rule.action, Action::Function(_))) {
+            return Ok(());
+        }
+        let size = prepare::inlined_size(self.graph.head())?;
+        let budget = self.graph.steps().len().saturating_add(size.saturating_mul(STEPS_PER_OP) + SPARE_STEPS);
+        // The worklist revisits only close neighbours of a change, so a last sweep must find nothing.
+        loop {
+            let before = self.graph.steps().len();
+            let mut ops = Vec::new();
+            let view = self.graph.head();
+            view.entries().into_iter().for_each(|function| collect(view.region(function.region), &mut ops));
+            self.queued.resize(self.graph.op_bound(), false);
+            ops.iter().for_each(|id| self.queued[id.index()] = true);
+            self.queue.extend(ops);
+
+            while let Some(id) = self.queue.pop_front() {
+                self.queued[id.index()] = false;
+                let Some((patch, rule)) = self.first_match(id)? else { continue };
+                self.graph.commit(patch, &rule.info, self.stage);
+                self.revisit_last_step();
+                let steps = self.graph.steps().len();
+                if steps > budget {
+                    return Err(self.out_of_steps());
+                }
+                if steps.is_multiple_of(1024) {
+                    progress(steps);
+                }
+            }
+            if self.graph.steps().len() == before {
+                return Ok(());
+            }
+        }
+    }
+
+    fn rewrite_functions(&mut self, settings: &Settings) -> Result<()> {
+        for rule in &self.rules {
+            let Action::Function(rewrite) = rule.action else { continue };
+            let entries: Vec<Function> = self.graph.head().entries().into_iter().cloned().collect();
+            for function in entries {
+                if let Some(patch) = accepted(rewrite(self.graph.head(), &function, settings), rule)? {
+                    self.graph.commit(patch, &rule.info, self.stage);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn first_match(&mut self, id: OpId) -> Result<Option<(Patch, &'static Rule)>> {
+        let view = self.graph.head();
+        let node = view.node(id);
+        if !view.contains(id) || !(self.enters_scalar_regions || holds_tensor_code(node.parent())) {
+            return Ok(None);
+        }
+        let tag = node.tag();
+        let candidates = self.by_root.entry(tag).or_insert_with(|| {
+            let starts_here = |rule: &&Rule| match rule.action {
+                Action::Op { root, .. } => root.is_none_or(|root| root == tag),
+                Action::Share => true,
+                Action::Function(_) => false,
+            };
+            self.rules.iter().copied().filter(starts_here).collect()
+        });
+        for &rule in candidates.iter() {
+            let outcome =
+                if let Action::Op { apply, .. } = rule.action { apply(node) } else { self.seen.share(node) };
+            if let Some(patch) = accepted(outcome, rule).map_err(|error| node.blame(error))? {
+                return Ok(Some((patch, rule)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Queues the new ops first, in their order, then the old ops whose surroundings changed.
+    fn revisit_last_step(&mut self) {
+        let view = self.graph.head();
+        let step = &self.graph.steps()[view.step() - 1];
+        self.queued.resize(self.graph.op_bound(), false);
+        for &id in step.added.iter().rev() {
+            self.queued[id.index()] = true;
+            self.queue.push_front(id);
+        }
+        let before = self.graph.view(view.step() - 1);
+        let readers = step.replaced.iter().flat_map(|&(old, _)| before.users(old));
+        let released = step.removed.iter().flat_map(|&id| view.node(id).inputs());
+        let neighbours = released.filter(|&value| (1..=FEW_USERS).contains(&view.use_count(value)));
+        for id in readers.chain(neighbours.flat_map(|value| few_users(view, value))).map(|node| node.id) {
+            if !std::mem::replace(&mut self.queued[id.index()], true) {
+                self.queue.push_back(id);
+            }
+        }
+    }
+
+    fn out_of_steps(&self) -> Error {
+        let recent = self.graph.steps().iter().rev().take(100);
+        let names: std::collections::BTreeSet<&str> = recent.map(|step| step.rule.name).collect();
+        Error::internal(format!(
+            "the {} stage does not settle; these rules keep firing: {}",
+            self.stage,
+            Vec::from_iter(names).join(", ")
+        ))
+        .help("switch one of them off with --disable, and please report this")
+    }
+}
+
+/// Finding users walks all that a value has ever had, so a long history is left to the last sweep.
+fn few_users(view: View, value: stepdown_ir::Value) -> Vec<Node> {
+    if view.history_length(value) <= 8 * FEW_USERS { view.users(value) } else { Vec::new() }
+}
+
+/// Inner ops come before the op that holds them, so that it sees its regions simplified.
+fn collect(region: Region, ops: &mut Vec<OpId>) {
+    for node in region.nodes() {
+        node.regions().for_each(|inner| collect(inner, ops));
+        ops.push(node.id);
+    }
+}
+
+fn accepted(outcome: Outcome, rule: &Rule) -> Result<Option<Patch>> {
+    match outcome {
+        Ok(patch) => Ok(Some(patch)),
+        Err(Skip::NoMatch | Skip::Refused(_)) => Ok(None),
+        Err(Skip::Failed(mut error)) => {
+            if error.kind == stepdown_ir::ErrorKind::Internal {
+                error
+                    .diagnostics
+                    .iter_mut()
+                    .for_each(|d| d.message = format!("rule {}: {}", rule.info.name, d.message));
+            }
+            Err(error)
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Writing a patch as expressions: `edit.replace((x * 2.0).exp())`.
+//!
+//! The first failure is remembered and returned at the end, so expressions need no `?`. Ops on
+//! constants are folded as they are written, and ops that change nothing are left out.
+
+mod elementwise;
+mod fold;
+mod kernel;
+mod movement;
+mod regions;
+
+pub use elementwise::Operand;
+pub use fold::{FOLD_BYTES, fold};
+pub use kernel::Fit;
+
+use crate::analysis::is_elementwise;
+use crate::{Outcome, Skip};
+use std::cell::RefCell;
+use stepdown_ir::ops::{Constant, Iota, Sizes};
+use stepdown_ir::{Body, Builder, Dim, Elem, Node, Op, Scalar, Tensor, TensorType, Type, Value, Weight};
+
+pub struct Edit<'e> {
+    root: Node<'e>,
+    builder: RefCell<Builder<'e>>,
+    failure: RefCell<Option<Skip>>,
+    /// The types of the values that could not be built, whose ids count down from the greatest.
+    stand_ins: RefCell<Vec<Type>>,
+}
+
+/// A value, old or new, in an edit.
+#[derive(Clone, Copy)]
+pub struct Val<'e> {
+    pub edit: &'e Edit<'e>,
+    pub id: Value,
+}
+
+fn ids(values: &[Val]) -> Vec<Value> {
+    values.iter().map(|value| value.id).collect()
+}
+
+impl<'e> Edit<'e> {
+    pub fn at<T>(root: Node<'e, T>) -> Edit<'e> {
+        let (failure, stand_ins) = Default::default();
+        Edit { root: root.untyped(), builder: RefCell::new(Builder::at(root)), failure, stand_ins }
+    }
+
+    pub fn of(&'e self, id: Value) -> Val<'e> {
+        Val { edit: self, id }
+    }
+
+    pub fn all(&'e self, ids: impl IntoIterator<Item = Value>) -> Vec<Val<'e>> {
+        ids.into_iter().map(|id| self.of(id)).collect()
+    }
+
+    /// The operands of the root.
+    pub fn operands(&'e self) -> Vec<Val<'e>> {
+        self.all(self.root.operands())
+    }
+
+    /// Gives the ops added from now on the location of `node`, for one that stands more for it than for the root.
+    pub fn locate_at<T>(&self, node: Node<T>) {
+        self.builder.borrow_mut().location = node.location().clone();
+    }
+
+    /// Makes the edit end in `skip`, unless it has failed already.
+    pub fn fail(&self, skip: impl Into<Skip>) {
+        self.failure.borrow_mut().get_or_insert(skip.into());
+    }
+
+    /// Runs `action` on the builder, unless the edit has failed or fails now.
+    fn attempt<T>(
+        &self,
+        action: impl FnOnce(&mut Builder<'e>) -> Result<T, stepdown_ir::TypeError>,
+    ) -> Option<T> {
+        if self.failure.borrow().is_some() {
+            return None;
+        }
+        action(&mut self.builder.borrow_mut()).map_err(|error| self.fail(error)).ok()
+    }
+
+    fn stand_ins(&'e self, types: impl IntoIterator<Item = Type>) -> Vec<Val<'e>> {
+        let mut known = self.stand_ins.borrow_mut();
+        let first = known.len();
+        known.extend(types);
+        (first..known.len()).map(|index| self.of(Value(u32::MAX - index as u32))).collect()
+    }
+
+    /// Adds any op. `declared` is as for [`Builder::add`].
+    pub fn add_op(
+        &'e self,
+        op: impl Into<Op>,
+        operands: &[Val<'e>],
+        bodies: &[Body],
+        declared: &[Type],
+    ) -> Vec<Val<'e>> {
+        let op = op.into();
+        let types: Vec<Type> = operands.iter().map(|operand| operand.full_type()).collect();
+        let Some(results) = self.attempt(|builder| builder.add(op.clone(), &ids(operands), bodies, declared))
+        else {
+            let inferred = op.retyped(&types, &[], declared).ok();
+            return self.stand_ins(
+                inferred.unwrap_or_else(|| if declared.is_empty() { types } else { declared.to_vec() }),
+            );
+        };
+        let results = self.all(results);
+        let weights = operands.iter().map(|operand| operand.weight()).collect::<Option<Vec<_>>>();
+        if let (Some(weights), [result], true) = (weights, results.as_slice(), bodies.is_empty()) {
+            match result.full_type().as_tensor().map(|ty| fold(&op, weights, ty)) {
+                Some(Ok(weight)) => return vec![self.constant(weight)],
+                Some(Err(Skip::Failed(error))) => self.fail(error),
+                _ => {}
+            }
+        }
+        results
+    }
+
+    /// Adds an op whose one result follows from its operands.
+    pub fn add(&'e self, op: impl Into<Op>, operands: &[Val<'e>]) -> Val<'e> {
+        self.add_op(op, operands, &[], &[])[0]
+    }
+
+    pub fn add_typed(&'e self, op: impl Into<Op>, operands: &[Val<'e>], ty: TensorType) -> Val<'e> {
+        self.add_op(op, operands, &[], &[ty.into()])[0]
+    }
+
+    /// The root, an elementwise op, on operands of other shapes.
+    pub fn like_root(&'e self, operands: &[Val<'e>]) -> Val<'e> {
+        match self.root.op {
+            Op::Convert(_) => operands[0].convert(self.root.ty().elem),
+            op => self.add(op.clone(), operands),
+        }
+    }
+
+    pub fn constant(&'e self, value: Weight) -> Val<'e> {
+        self.add(Constant { value }, &[])
+    }
+
+    pub fn tensor(&'e self, tensor: Tensor) -> Val<'e> {
+        self.constant(Weight::dense(tensor))
+    }
+
+    pub fn scalar(&'e self, elem: Elem, value: impl Into<Scalar>) -> Val<'e> {
+        self.constant(Weight::splat(elem, [], value.into()))
+    }
+
+    pub fn filled(&'e self, ty: &TensorType, value: impl Into<Scalar>) -> Val<'e> {
+        self.scalar(ty.elem, value).expand(ty.dims())
+    }
+
+    /// An i32 vector of axes or sizes, computed at run time if one is symbolic.
+    pub fn sizes<D: Into<Dim>>(&'e self, sizes: impl IntoIterator<Item = D>) -> Val<'e> {
+        let sizes: Vec<Dim> = sizes.into_iter().map(Into::into).collect();
+        self.sizes_in(&[sizes.len()], sizes)
+    }
+
+    /// One size as an i32 scalar.
+    pub fn size(&'e self, size: impl Into<Dim>) -> Val<'e> {
+        self.sizes_in(&[], vec![size.into()])
+    }
+
+    pub fn sizes_in(&'e self, shape: &[usize], sizes: Vec<Dim>) -> Val<'e> {
+        match sizes.iter().map(|size| size.constant()).collect::<Option<Vec<i64>>>() {
+            Some(numbers) => self.tensor(Tensor::from_scalars(Elem::I32, shape, numbers)),
+            None => self.add_typed(Sizes { sizes }, &[], TensorType::fixed(Elem::I32, shape)),
+        }
+    }
+
+    /// 0, 1, … as i32 along `axis` of a tensor of `rank`, whose other axes have size 1.
+    pub fn iota(&'e self, size: Dim, axis: usize, rank: usize) -> Val<'e> {
+        let vector = self.add_typed(Iota { iota_dimension: 0 }, &[], TensorType::new(Elem::I32, [size]));
+        vector.reshape((0..rank).map(|each| if each == axis { size } else { Dim::ONE }))
+    }
+
+    /// Ends the edit by replacing the root's result. That of an elementwise op is broadcast as needed.
+    pub fn replace(&'e self, value: Val<'e>) -> Outcome {
+        let value = if is_elementwise(self.root.op) { value.expand(self.root.ty().dims()) } else { value };
+        self.replace_all(&[value])
+    }
+
+    /// Ends the edit by replacing all the root's results.
+    pub fn replace_all(&self, values: &[Val]) -> Outcome {
+        self.attempt(|builder| {
+            builder.erase(self.root.id);
+            let mut pairs = self.root.results().zip(values);
+            pairs.try_for_each(|(old, new)| builder.replace(old, new.id))
+        });
+        if values.len() != self.root.results().len() {
+            self.fail(stepdown_ir::Error::internal("some results have no replacement"));
+        }
+        self.finish()
+    }
+
+    /// Ends the edit by removing the root, whose results are unused.
+    pub fn erase(&self) -> Outcome {
+        self.builder.borrow_mut().erase(self.root.id);
+        self.finish()
+    }
+
+    fn finish(&self) -> Outcome {
+        let builder = self.builder.replace(Builder::for_functions(self.root.view));
+        self.failure.take().map_or(Ok(builder.finish()), Err)
+    }
+}
+
+impl<'e> Val<'e> {
+    pub fn full_type(self) -> Type {
+        let stand_in = self.edit.stand_ins.borrow().get((u32::MAX - self.id.0) as usize).cloned();
+        stand_in.unwrap_or_else(|| self.edit.builder.borrow().full_type(self.id).clone())
+    }
+
+    pub fn ty(self) -> TensorType {
+        self.full_type().tensor().clone()
+    }
+
+    pub fn elem(self) -> Elem {
+        self.ty().elem
+    }
+
+    pub fn dims(self) -> Vec<Dim> {
+        self.ty().dims().to_vec()
+    }
+
+    pub fn dim(self, axis: usize) -> Dim {
+        self.ty().dim(axis)
+    }
+
+    pub fn rank(self) -> usize {
+        self.ty().rank()
+    }
+
+    /// Its data, if it is a constant.
+    pub fn weight(self) -> Option<Weight> {
+        if self.edit.failure.borrow().is_some() {
+            return None;
+        }
+        if let Op::Constant(constant) = self.edit.builder.borrow().producer(self.id)? {
+            Some(constant.value.clone())
+        } else {
+            None
+        }
+    }
+
+    pub fn splat(self) -> Option<Scalar> {
+        self.weight()?.as_splat()
+    }
+}

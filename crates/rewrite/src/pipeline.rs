@@ -1,0 +1,108 @@
+//! The order of the rules.
+
+use crate::{Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, prepare, recognize, simplify};
+use stepdown_ir::{OpId, RuleInfo, View};
+
+/// Rules that run together until none applies. For one op, earlier rules are tried first.
+pub(crate) struct Pass {
+    pub stage: &'static str,
+    groups: &'static [&'static [Rule]],
+}
+
+impl Pass {
+    pub fn rules(&self) -> impl Iterator<Item = &'static Rule> + use<> {
+        self.groups.iter().copied().flatten()
+    }
+
+    /// Reducers and comparators stay as they are once prepared, for their op's lowering to read.
+    pub fn enters_scalar_regions(&self) -> bool {
+        self.stage == "prepare"
+    }
+}
+
+macro_rules! pass {
+    ($stage:literal, simplifying: $($group:expr),*) => {
+        pass!($stage: simplify::constants::RULES, simplify::movement::RULES, simplify::broadcasts::RULES,
+            simplify::algebra::RULES $(, $group)*)
+    };
+    ($stage:literal: $($group:expr),+) => { Pass { stage: $stage, groups: &[$($group),+] } };
+}
+
+pub(crate) static PASSES: &[Pass] = &[
+    pass!("prepare": prepare::composites::RULES, prepare::calls::RULES, prepare::devices::RULES),
+    pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES, prepare::floats::RULES),
+    pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES),
+    pass!("recognize", simplifying: recognize::softmax::RULES, recognize::activations::RULES, recognize::arg_max::RULES),
+    pass!("layout", simplifying: layout::convolution::RULES, layout::transposes::RULES),
+    pass!("lower", simplifying:
+        simplify::constants::LATE_RULES,
+        layout::convolution::RULES,
+        layout::transposes::RULES,
+        prepare::regions::RULES,
+        lower::control_flow::RULES,
+        lower::fft::RULES,
+        lower::complex::RULES,
+        lower::convolution::RULES,
+        lower::dot::RULES,
+        lower::pools::RULES,
+        lower::windows::RULES,
+        lower::reduce::RULES,
+        lower::sort::RULES,
+        lower::gather::RULES,
+        lower::scatter::RULES,
+        lower::linear_algebra::RULES,
+        lower::integers::RULES,
+        lower::bits::RULES,
+        lower::float_bits::RULES,
+        lower::math::RULES,
+        lower::special::RULES
+    ),
+    pass!("fuse", simplifying: fuse::weights::RULES, fuse::shapes::RULES, fuse::concat::RULES),
+    pass!("legalize":
+        simplify::constants::FOLDING,
+        fuse::activation::RULES,
+        legalize::ranks::RULES,
+        legalize::elementwise::RULES,
+        legalize::movement::RULES
+    ),
+    pass!("legalize":
+        simplify::constants::FOLDING,
+        legalize::sizes::RULES,
+        legalize::elementwise::RULES,
+        legalize::movement::RULES
+    ),
+    pass!("legalize": legalize::splats::RULES),
+];
+
+/// Every rule once, with the first stage it runs in.
+pub(crate) fn all_rules() -> Vec<(&'static str, &'static Rule)> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let listed = PASSES.iter().flat_map(|pass| pass.rules().map(|rule| (pass.stage, rule)));
+    listed.filter(|(_, rule)| seen.insert(rule.info.name)).collect()
+}
+
+/// Every rule in the order of the pipeline, with the first stage it runs in.
+pub fn rules() -> Vec<(&'static str, &'static RuleInfo)> {
+    all_rules().into_iter().map(|(stage, rule)| (stage, &rule.info)).collect()
+}
+
+/// The rules whose pattern matches `op` at this step but which decline it, each with its reason.
+pub fn why_not(view: View, op: OpId) -> Vec<(&'static RuleInfo, Refusal)> {
+    let verdict = |(_, rule): (&str, &'static Rule)| {
+        let Action::Op { apply, .. } = rule.action else { return None };
+        if let Err(Skip::Refused(refusal)) = apply(view.node(op)) {
+            Some((&rule.info, refusal))
+        } else {
+            None
+        }
+    };
+    let node = view.node(op);
+    // Rules take sizes that are equal to be proven so, which does not hold before shapes are refined.
+    let open = |value| {
+        view.full_type(value).as_tensor().is_some_and(|ty| ty.dims().contains(&stepdown_ir::Dim::UNKNOWN))
+    };
+    if !view.contains(op) || node.inputs().chain(node.results()).any(open) {
+        return Vec::new();
+    }
+    all_rules().into_iter().filter_map(verdict).collect()
+}

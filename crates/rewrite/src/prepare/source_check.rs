@@ -1,0 +1,103 @@
+//! What must hold before rules can run.
+
+use super::names_input;
+use crate::Settings;
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::FxHashMap;
+use stepdown_ir::{Dim, Error, Node, Region, Result, View};
+
+/// The most ops that a model may have once its calls are inlined.
+const MAX_INLINED_OPS: usize = 2_000_000;
+
+pub fn check_source(view: View, settings: &Settings) -> Result<()> {
+    let entries = view.entries();
+    if entries.is_empty() {
+        return Err(Error::input("the model has no public function").help("name its entry point @main"));
+    }
+    let named =
+        settings.shapes.iter().map(|(name, _)| name).chain(settings.weights.iter().map(|(name, _)| name));
+    for name in named {
+        if !entries
+            .iter()
+            .any(|f| (0..view.region(f.region).params().len()).any(|index| names_input(f, index, name)))
+        {
+            let own = |(index, name): (usize, &Option<_>)| {
+                name.as_deref().map_or(format!("input_{index}"), str::to_owned)
+            };
+            let inputs: Vec<String> = entries[0].input_names.iter().enumerate().map(own).collect();
+            let error = Error::usage(format!("the model has no input called `{name}`"));
+            return Err(error.help(format!("its inputs are: {}", inputs.join(", "))));
+        }
+    }
+    inlined_size(view).map(drop)
+}
+
+/// The number of ops in the entry functions once every call is inlined. Recursion is an error.
+pub fn inlined_size(view: View) -> Result<usize> {
+    let mut calls = DiGraphMap::<&str, ()>::new();
+    let mut bodies = FxHashMap::<&str, (usize, Vec<&str>)>::default();
+    let mut pending: Vec<&str> = view.entries().iter().map(|function| &*function.name).collect();
+    while let Some(name) = pending.pop() {
+        let Some(function) = view.function(name).filter(|_| !bodies.contains_key(name)) else { continue };
+        let (size, callees) = bodies.entry(name).or_default();
+        each_op(view.region(function.region), &mut |node| {
+            *size += 1;
+            callees.extend(node.op.callee().map(|callee| &**callee));
+        });
+        calls.add_node(name);
+        callees.iter().for_each(|callee| _ = calls.add_edge(name, callee, ()));
+        pending.extend(&*callees);
+    }
+    let order = petgraph::algo::toposort(&calls, None).map_err(|cycle| {
+        Error::unsupported(format!("function @{} calls itself", cycle.node_id()))
+            .help("write the recursion as a loop")
+    })?;
+    let mut sizes = FxHashMap::<&str, usize>::default();
+    for name in order.into_iter().rev() {
+        let Some((own, callees)) = bodies.get(name) else { continue };
+        let size = callees
+            .iter()
+            .filter_map(|callee| sizes.get(callee))
+            .fold(*own, |sum, size| sum.saturating_add(*size));
+        sizes.insert(name, size);
+    }
+    let total =
+        view.entries().iter().fold(0usize, |sum, function| sum.saturating_add(sizes[&*function.name]));
+    if total > MAX_INLINED_OPS {
+        let error =
+            Error::input(format!("the model has more than {MAX_INLINED_OPS} ops once its calls are inlined"));
+        return Err(error.help("write repeated parts as a loop"));
+    }
+    Ok(total)
+}
+
+/// Rules take equal sizes to be proven equal, so none may be a bare `?`.
+pub fn check_refined(view: View) -> Result<()> {
+    let open = |value| view.full_type(value).as_tensor().is_some_and(|ty| ty.dims().contains(&Dim::UNKNOWN));
+    let mut culprit = None;
+    for function in view.entries() {
+        each_op(view.region(function.region), &mut |node| {
+            if culprit.is_none() && node.inputs().chain(node.results()).any(open) {
+                culprit = Some(node);
+            }
+        });
+    }
+    culprit.map_or(Ok(()), |node| {
+        let message = format!(
+            "cannot convert `{}`: a size around it does not follow from the inputs' shapes",
+            node.name()
+        );
+        Err(node.blame(
+            Error::unsupported(message)
+                .help("give the tensor a fixed size and pad it, or fix the inputs with --shape"),
+        ))
+    })
+}
+
+/// Visits the ops of `region` and of the regions within, in order.
+pub fn each_op<'g>(region: Region<'g>, visit: &mut dyn FnMut(Node<'g>)) {
+    for node in region.nodes() {
+        visit(node);
+        node.regions().for_each(|inner| each_op(inner, visit));
+    }
+}

@@ -1,0 +1,7 @@
+//! Rules that make a graph smaller or more regular. They run beside those of every stage but the last.
+
+pub mod algebra;
+pub mod broadcasts;
+pub mod constants;
+pub mod movement;
+pub mod sharing;
