@@ -1,0 +1,95 @@
+//! The command line. The options of a conversion come from the library's table.
+
+use crate::input;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::path::PathBuf;
+use stepdown::{OPTIONS, OptionInfo, OptionKind, Options, Result};
+
+fn path(id: &'static str, name: &'static str, help: &'static str) -> Arg {
+    Arg::new(id).value_name(name).help(help).value_parser(value_parser!(PathBuf))
+}
+
+fn option(info: &OptionInfo) -> Arg {
+    let arg = Arg::new(info.key).long(info.flag).help(info.help);
+    match info.kind {
+        OptionKind::Flag => arg.action(ArgAction::SetTrue),
+        OptionKind::List | OptionKind::Map => arg.value_name(info.example).action(ArgAction::Append),
+        OptionKind::File => arg.value_name(info.example).value_parser(value_parser!(PathBuf)),
+    }
+}
+
+fn options(wanted: fn(&OptionInfo) -> bool) -> impl Iterator<Item = Arg> {
+    OPTIONS.iter().filter(move |info| wanted(info)).map(option)
+}
+
+pub fn command() -> Command {
+    let model = || {
+        path("model", "MODEL", "MLIR text or bytecode, a JAX export or a .tflite; - is standard input")
+            .required(true)
+    };
+    let output = |name| {
+        path("output", name, "The file to write; - is standard output")
+            .short('o')
+            .long("output")
+            .required(true)
+    };
+    let step = |help| Arg::new("step").long("step").value_name("N").help(help);
+    let full =
+        || Arg::new("full").long("full").action(ArgAction::SetTrue).help("Print the values of all constants");
+    let convert = Command::new("convert")
+        .about("Convert a model to .tflite, and check the result")
+        .args([model(), output("OUT.tflite")])
+        .args(options(|_| true))
+        .arg(
+            path("report", "OUT.json", "Write what was done and found as JSON, also after a failure")
+                .long("report"),
+        );
+    let run = Command::new("run").about("Evaluate a model").args([
+        model(),
+        path("inputs", "X.npz", "The inputs, by name or as input_0, input_1, …").long("inputs"),
+        output("Y.npz"),
+        Arg::new("function")
+            .long("function")
+            .value_name("NAME")
+            .help("The function or signature to run, if not the first"),
+    ]);
+    let show = Command::new("show")
+        .about("Print a model as MLIR text")
+        .args([model(), step("Print it after this many rewrites, or after the `last`"), full()])
+        .args(options(|info| info.affects_result).map(|arg| arg.requires("step")));
+    let steps = Command::new("steps")
+        .about("List the rewrites, or show one as a diff")
+        .args([model(), step("The step to show, or the `last`"), full().requires("step")])
+        .args(options(|info| info.affects_result || info.key == "check_steps"))
+        .args(options(|info| info.key == "inputs").map(|arg| arg.requires("check_steps")));
+    Command::new("stepdown")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Converts StableHLO models to LiteRT, shows every rewrite, and checks the numbers")
+        .after_help("Exit status: 0 done, 1 refused, 2 wrong usage, 3 the check failed.")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([convert, run, show, steps, Command::new("rules").about("List the rewrite rules")])
+}
+
+/// The options that the command has, with their files opened.
+pub fn options_in(matches: &ArgMatches) -> Result<Options> {
+    let mut options = Options::default();
+    for info in OPTIONS.iter().filter(|info| matches.ids().any(|id| id == info.key)) {
+        match info.kind {
+            OptionKind::Flag if matches.get_flag(info.key) => options.set(info.key, "")?,
+            OptionKind::Flag => {}
+            OptionKind::List | OptionKind::Map => {
+                matches
+                    .get_many::<String>(info.key)
+                    .into_iter()
+                    .flatten()
+                    .try_for_each(|text| options.set(info.key, text))?;
+            }
+            OptionKind::File => {
+                let path: &PathBuf = matches.get_one(info.key).expect("the option is given");
+                options.attach(info.key, path.display().to_string(), input::open(path)?)?;
+            }
+        }
+    }
+    Ok(options)
+}

@@ -1,0 +1,233 @@
+//! The commands.
+
+use crate::arguments::options_in;
+use crate::input;
+use crate::output::{PendingFile, is_standard_output, resolved};
+use crate::terminal::{GREEN, ProgressLine, RED, print_lines, print_warnings};
+use clap::ArgMatches;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use stepdown::eval::{StepCheck, Verdict, load};
+use stepdown::ir::Graph;
+use stepdown::mlir::{self, Change, Style};
+use stepdown::{Arrays, Error, Model, Options, Report, Result, Source};
+
+pub struct Session<'a> {
+    arguments: &'a ArgMatches,
+    /// The model's file, for the excerpts in errors.
+    source: Option<Arc<dyn Source>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(arguments: &'a ArgMatches) -> Session<'a> {
+        Session { arguments, source: None }
+    }
+
+    fn path(&self, id: &str) -> Option<&'a Path> {
+        self.arguments.try_get_one::<PathBuf>(id).ok().flatten().map(PathBuf::as_path)
+    }
+
+    pub fn model_file(&self) -> Option<(&Path, &dyn Source)> {
+        self.path("model").zip(self.source.as_deref())
+    }
+
+    fn open(&mut self) -> Result<Model> {
+        let source = input::open(self.path("model").expect("a model is required"))?;
+        Model::open(self.source.insert(source).clone())
+    }
+
+    /// The file that option `id` names for writing, unless the command has another use for it.
+    fn create(&self, id: &str) -> Result<Option<PendingFile>> {
+        let Some(path) = self.path(id) else { return Ok(None) };
+        for other in self.arguments.ids().map(|other| other.as_str()).filter(|&other| other != id) {
+            let is_same = |used: &Path| match is_standard_output(path) {
+                true => matches!(other, "output" | "report") && is_standard_output(used),
+                false => resolved(used) == resolved(path),
+            };
+            if self.path(other).is_some_and(is_same) {
+                return Err(Error::usage(format!(
+                    "{} is given as both the {other} and the {id}",
+                    path.display()
+                ))
+                .help("write to another file"));
+            }
+        }
+        PendingFile::create(path).map(Some)
+    }
+
+    fn say(&self, summary: &str) -> Result<()> {
+        if ["output", "report"].iter().any(|id| self.path(id).is_some_and(is_standard_output)) {
+            return Ok(());
+        }
+        print_lines(self.path("output").map(|path| (None, format!("{}: {summary}", path.display()))))
+    }
+
+    pub fn convert(&mut self) -> Result<()> {
+        let options = options_in(self.arguments)?;
+        let (mut output, report_file) =
+            (self.create("output")?.expect("an output is required"), self.create("report")?);
+        let report = match self.open() {
+            Ok(mut model) => {
+                let mut line = ProgressLine::new();
+                let report = model.convert(&options, &mut output, &mut |progress| line.show(progress));
+                // The process is about to end, which frees the history faster than dropping it does.
+                std::mem::forget(model);
+                report
+            }
+            Err(error) => Report::unopened(&options, error),
+        };
+        print_warnings(&report.warnings);
+        if let Some(mut file) = report_file {
+            serde_json::to_writer_pretty(&mut file, &report).map_err(std::io::Error::from)?;
+            writeln!(file)?;
+            file.commit()?;
+        }
+        if let Some(error) = report.error {
+            return Err(error);
+        }
+        output.commit()?;
+        let verdict = report.check.map_or("not checked".into(), |check| check.summary());
+        self.say(&format!(
+            "{} → {} ops, {}, {verdict}",
+            report.source_ops,
+            report.result_ops,
+            size(report.bytes.unwrap_or(0))
+        ))
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        let mut output = self.create("output")?.expect("an output is required");
+        let model = self.open()?;
+        let function = model.function(self.arguments.get_one::<String>("function").map(String::as_str))?;
+        let inputs = match options_in(self.arguments)?.inputs {
+            Some(file) => file.read(|arrays| model.inputs_from(function, arrays))?,
+            None => model
+                .inputs_from(function, &Arrays::default())
+                .map_err(|_| Error::usage("the model has inputs").help("give them with --inputs X.npz"))?,
+        };
+        let outputs = model.run(function, &inputs)?.into_iter().enumerate();
+        let outputs: Vec<_> = outputs.map(|(index, tensor)| (format!("output_{index}"), tensor)).collect();
+        stepdown::write_npz(&outputs, &mut output)?;
+        output.commit()?;
+        self.say(
+            &outputs
+                .iter()
+                .map(|(name, tensor)| format!("{name} {}", tensor.ty()))
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
+    }
+
+    /// The model with its history, and the refusal if that is what the history ends in.
+    fn rewritten(&mut self, options: &Options) -> Result<(Model, Result<()>)> {
+        let (mut model, mut line) = (self.open()?, ProgressLine::new());
+        let outcome = model.rewrite(options, &mut |progress| line.show(progress));
+        drop(line);
+        print_warnings(model.warnings());
+        match outcome {
+            Err(error) if model.graph().steps().is_empty() => Err(error),
+            outcome => Ok((model, outcome)),
+        }
+    }
+
+    fn step(&self, graph: &Graph, first: usize) -> Result<Option<usize>> {
+        let Some(text) = self.arguments.get_one::<String>("step") else { return Ok(None) };
+        let last = graph.steps().len();
+        let step = if text == "last" { Some(last) } else { text.parse().ok() }
+            .filter(|step| (first..=last).contains(step));
+        step.map(Some)
+            .ok_or_else(|| Error::usage(format!("there is no step `{text}`; the conversion has {last}")))
+    }
+
+    fn style(&self) -> Style<'static> {
+        let max_elements =
+            if self.arguments.get_flag("full") { usize::MAX } else { Style::default().max_elements };
+        Style { max_elements, load: Some(&load) }
+    }
+
+    pub fn show(&mut self) -> Result<()> {
+        let (model, outcome) = match self.arguments.contains_id("step") {
+            true => self.rewritten(&options_in(self.arguments)?)?,
+            false => (self.open()?, Ok(())),
+        };
+        let view = model.graph().view(self.step(model.graph(), 0)?.unwrap_or(0));
+        print_lines(mlir::lines(view, &self.style()).into_iter().map(|line| (None, line.text)))?;
+        outcome
+    }
+
+    pub fn steps(&mut self) -> Result<()> {
+        let options = options_in(self.arguments)?;
+        let (model, outcome) = self.rewritten(&options)?;
+        let graph = model.graph();
+        let chosen = self.step(graph, 1)?;
+        let range = chosen.map_or(1..=graph.steps().len(), |step| step..=step);
+        let checks =
+            if options.check_steps { model.check_steps(&options, range.clone())? } else { Vec::new() };
+        match chosen {
+            Some(step) => print_lines(step_in_full(graph, step, checks.first(), &self.style()))?,
+            None => print_lines(range.map(|step| (None, step_in_brief(graph, step, checks.get(step - 1)))))?,
+        }
+        model.first_bad_step(&checks).map_or(outcome, Err)
+    }
+}
+
+pub fn rules() -> Result<()> {
+    let rules = stepdown::rewrite::rules();
+    let width = rules.iter().map(|(_, rule)| rule.name.len()).max().unwrap_or(0);
+    print_lines(
+        rules
+            .iter()
+            .map(|(stage, rule)| (None, format!("{stage:10} {:width$}  {}", rule.name, rule.summary))),
+    )
+}
+
+fn size(bytes: u64) -> String {
+    let units = [("GiB", 1u64 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
+    let unit = units.into_iter().find(|&(_, unit)| bytes >= unit);
+    unit.map_or(format!("{bytes} bytes"), |(name, unit)| format!("{:.1} {name}", bytes as f64 / unit as f64))
+}
+
+fn verdict(check: &StepCheck) -> String {
+    match check.verdict {
+        Verdict::Matches if check.error == 0.0 => "matches".into(),
+        Verdict::Matches => format!("matches ({:.0e})", check.error),
+        Verdict::Rounding => format!("rounding ({:.0e})", check.error),
+        Verdict::Unchecked => "not checked".into(),
+        Verdict::Differs => "DIFFERS".into(),
+    }
+}
+
+fn step_in_brief(graph: &Graph, number: usize, check: Option<&StepCheck>) -> String {
+    let step = &graph.steps()[number - 1];
+    let root = step.root.map(|root| graph.head().node(root));
+    let subject = root.map_or("", |root| root.location().path.as_deref().unwrap_or(root.op.name()));
+    let verdict = check.map_or(String::new(), |check| format!("{:17}", verdict(check)));
+    let line = format!(
+        "{number:5}  {:9} {:32} {:5} ops  {verdict}{subject}",
+        step.stage, step.rule.name, step.op_count
+    );
+    line.trim_end().to_owned()
+}
+
+fn step_in_full(
+    graph: &Graph,
+    number: usize,
+    check: Option<&StepCheck>,
+    style: &Style,
+) -> Vec<(Option<&'static str>, String)> {
+    let step = &graph.steps()[number - 1];
+    let mut head = vec![
+        format!("step {number} of {}: {} ({})", graph.steps().len(), step.rule.name, step.stage),
+        step.rule.summary.into(),
+    ];
+    let location = step.root.map(|root| graph.head().node(root).location().to_string());
+    head.extend(location.filter(|location| !location.is_empty()).map(|location| format!("at {location}")));
+    head.extend(check.map(|check| format!("check: {}", verdict(check))));
+    head.extend(check.and_then(|check| check.detail.clone()));
+    head.push(String::new());
+    let color = |change| if change == Change::Added { GREEN } else { RED };
+    let diff =
+        mlir::diff(graph, number, style).into_iter().map(|line| (line.change.map(color), line.to_string()));
+    head.into_iter().map(|line| (None, line)).chain(diff).collect()
+}

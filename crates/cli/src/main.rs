@@ -1,0 +1,30 @@
+//! The `stepdown` command: a thin shell that adds files, a terminal and exit codes to the library.
+
+mod arguments;
+mod commands;
+mod input;
+mod output;
+mod terminal;
+
+use std::process::ExitCode;
+use stepdown::ErrorKind;
+
+fn main() -> ExitCode {
+    let matches = arguments::command().get_matches();
+    let (name, arguments) = matches.subcommand().expect("a command is required");
+    let mut session = commands::Session::new(arguments);
+    let outcome = match name {
+        "convert" => session.convert(),
+        "run" => session.run(),
+        "show" => session.show(),
+        "steps" => session.steps(),
+        _ => commands::rules(),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    terminal::print_error(&error, session.model_file());
+    ExitCode::from(match error.kind {
+        ErrorKind::Input | ErrorKind::Unsupported | ErrorKind::Internal => 1,
+        ErrorKind::Usage => 2,
+        ErrorKind::Check => 3,
+    })
+}

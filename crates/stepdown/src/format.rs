@@ -1,0 +1,70 @@
+//! Telling what a file is from its content.
+
+use serde::Serialize;
+use stepdown_ir::{Error, Result, Source};
+use stepdown_mlir::Container;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    MlirText,
+    MlirBytecode,
+    JaxExported,
+    Tflite,
+}
+
+const EXPORT: &str = "export the model as StableHLO; docs/exporting.md shows how";
+const AS_UTF8: &str = "save it as UTF-8";
+const UNPACK: &str = "unpack it first";
+
+/// How a file starts, what it then is, and what to do.
+const OTHERS: &[(&[u8], &str, &str)] = &[
+    (b"\xff\xfe", "text in UTF-16", AS_UTF8),
+    (b"\xfe\xff", "text in UTF-16", AS_UTF8),
+    (b"PK\x03\x04", "a zip archive, as .npz, .pt, .pt2 and .keras files are", EXPORT),
+    (b"\x93NUMPY", "a NumPy array", "arrays go to --inputs or --weights"),
+    (b"\x89HDF", "an HDF5 file, as Keras saves them", EXPORT),
+    (b"GGUF", "a GGUF file, which holds weights but no graph", EXPORT),
+    (b"\x80", "a Python pickle", EXPORT),
+    (b"\x1f\x8b", "compressed with gzip", UNPACK),
+    (b"\xfd7zXZ", "compressed with xz", UNPACK),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd", UNPACK),
+    (b"\x89PNG", "an image", EXPORT),
+    (b"\xff\xd8\xff", "an image", EXPORT),
+    (b"%PDF", "a PDF document", EXPORT),
+    (b"\x08", "a protocol buffer, as ONNX and TensorFlow models are", EXPORT),
+    (b"version https://git-lfs", "a Git LFS pointer", "fetch the model with `git lfs pull`"),
+    (b"HloModule", "XLA's HLO text", EXPORT),
+    (b"b'", "a Python bytes literal", "write the bytes to a file that is opened with \"wb\""),
+    (b"<", "HTML or XML", "a download may have saved a web page in place of the model"),
+    (b"{\"", "JSON", EXPORT),
+    (b"{\n", "JSON", EXPORT),
+];
+
+impl Format {
+    /// The error names what the file is instead.
+    pub fn of(source: &dyn Source) -> Result<Format> {
+        let mut start = vec![0; source.size().min(256) as usize];
+        source.read_at(0, &mut start)?;
+        let other = |what: &str, help: &str| {
+            Err(Error::input(format!("the file is not a model that stepdown reads: it is {what}")).help(help))
+        };
+        match Container::of(&start) {
+            _ if start.is_empty() => Err(Error::input("the file is empty")),
+            _ if stepdown_tflite::is_tflite(&start) => Ok(Format::Tflite),
+            _ if crate::arrays::is_safetensors(&start) => other(
+                "a safetensors file, which holds weights but no graph",
+                "give it to --weights, beside a model that takes them as arguments",
+            ),
+            Container::Bytecode => Ok(Format::MlirBytecode),
+            Container::JaxExported => Ok(Format::JaxExported),
+            Container::Text => match OTHERS.iter().find(|(magic, ..)| start.starts_with(magic)) {
+                Some((_, what, help)) => other(what, help),
+                None if start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) => {
+                    other("binary data of an unknown kind", EXPORT)
+                }
+                None => Ok(Format::MlirText),
+            },
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A model, and the order of the pipeline: rewrite, write, read back, check.
+
+use crate::ports::{Ports, some_of};
+use crate::{Arrays, Format, Options, Output, Report, output, weights};
+use serde::Serialize;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use stepdown_eval::{self as eval, CheckOptions, RunOptions, StepCheck, Verdict};
+use stepdown_ir::{Error, ErrorKind, Function, Graph, Result, Source, Tensor, Weight};
+use stepdown_rewrite::{self as rewrite, Settings};
+use stepdown_tflite::{self as tflite, Layout};
+
+pub struct Model {
+    graph: Graph,
+    format: Option<Format>,
+    /// The inputs that rewriting has turned into constants.
+    bound: Vec<(String, Weight)>,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Progress {
+    /// `rewrite`, `write` or `check`.
+    pub phase: &'static str,
+    /// The part of that phase, such as the stage of the rules.
+    pub detail: &'static str,
+    /// The share of that phase that is done, from 0 to 1.
+    pub fraction: f32,
+}
+
+impl Model {
+    /// Reads the graph. Weights stay in `source`, which must not change while the model is in use.
+    pub fn open(source: Arc<dyn Source>) -> Result<Model> {
+        let format = Format::of(&*source)?;
+        let graph =
+            if format == Format::Tflite { tflite::read(source)? } else { stepdown_mlir::read(source)? };
+        Ok(Model { format: Some(format), ..Model::from_graph(graph) })
+    }
+
+    pub fn from_graph(graph: Graph) -> Model {
+        Model { graph, format: None, bound: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// With every step so far, also after a refusal or a failed check.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    /// What the user should know about the rewriting, although it went through.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The whole pipeline. Unless the report is free of an error, `out` must be thrown away.
+    pub fn convert(
+        &mut self,
+        options: &Options,
+        out: &mut dyn Output,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Report {
+        let mut report = Report::new(options);
+        let outcome = self
+            .rewrite(options, progress)
+            .and_then(|()| self.write_and_check(options, out, &mut report, progress));
+        report.finish(self, outcome.err())
+    }
+
+    /// Rewrites the graph into LiteRT operators. To do so with other options, open the model again.
+    pub fn rewrite(&mut self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+        if !self.graph.steps().is_empty() {
+            return Err(Error::usage("the model has been rewritten already").help("open it again"));
+        }
+        if !options.check && (options.inputs.is_some() || options.check_steps) {
+            return Err(Error::usage("--no-check leaves nothing for --inputs or --check-steps to do"));
+        }
+        let source = self.graph.source();
+        if let Some(file) = &options.weights {
+            let binding = file.read(|arrays| weights::bind(source, arrays))?;
+            if !binding.unused.is_empty() {
+                let unused = some_of(binding.unused.iter().map(String::as_str));
+                self.warnings.push(format!("{}: no input matches {unused}", file.name));
+            }
+            self.bound = binding.weights;
+        }
+        weights::require_constants(source)?;
+        weights::require_arguments(source, &self.bound)?;
+        let settings = Settings {
+            disabled: options.disable.clone(),
+            shapes: options.shapes.clone().into_iter().collect(),
+            dims: options.dims.clone().into_iter().collect(),
+            weights: self.bound.clone(),
+            f64_as_f32: options.f64_as_f32,
+            extra_rules: options.extra_rules.clone(),
+        };
+        rewrite::run(&mut self.graph, &settings, &mut |at| {
+            progress(Progress { phase: "rewrite", detail: at.stage, fraction: at.fraction })
+        })
+    }
+
+    fn write_and_check(
+        &self,
+        options: &Options,
+        out: &mut dyn Output,
+        report: &mut Report,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<()> {
+        let check_options = self.check_options(options)?;
+        let layout = Layout::of(self.graph.head())?;
+        output::stream(&layout, out, &mut |fraction| {
+            progress(Progress { phase: "write", detail: "weights", fraction })
+        })?;
+        report.bytes = Some(layout.size());
+        if !options.check {
+            return Ok(());
+        }
+
+        let unreadable =
+            |error: Error| Error::internal(format!("the written file cannot be read back: {error}"));
+        let written = tflite::read(out.read_back()?).map_err(unreadable)?;
+        let mut tell = |detail, done: usize, total: usize| {
+            progress(Progress { phase: "check", detail, fraction: done as f32 / total.max(1) as f32 });
+        };
+        let check =
+            eval::check(&self.graph, &written, &check_options, &mut |at| tell(at.phase, at.done, at.total))?;
+        let failure = check.failure();
+        report.check = Some(check);
+        if options.check_steps {
+            let total = self.graph.steps().len();
+            eval::check_steps(&self.graph, &check_options, 1..=total, &mut |step| {
+                tell("steps", step.step, total);
+                report.step_checks.push(step);
+            })?;
+        }
+        failure.or_else(|| self.first_bad_step(&report.step_checks)).map_or(Ok(()), Err)
+    }
+
+    /// The inputs and expected outputs that `options` give for the graph as it is now.
+    pub fn check_options(&self, options: &Options) -> Result<CheckOptions> {
+        let mut check = CheckOptions { weights: self.bound.clone(), ..CheckOptions::default() };
+        let head = self.graph.head();
+        if let (Some(file), Some(function)) = (&options.inputs, head.entries().first()) {
+            let (inputs, outputs) = (Ports::inputs(head, function), Ports::outputs(head, function));
+            let (inputs, expected) =
+                file.read(|arrays| Ok((inputs.all_from(arrays)?, outputs.any_from(arrays, &inputs)?)))?;
+            (check.inputs, check.expected) = (Some(inputs), expected);
+        }
+        Ok(check)
+    }
+
+    /// Checks each of `steps`, counted from 1, on the values at its own boundary.
+    pub fn check_steps(&self, options: &Options, steps: RangeInclusive<usize>) -> Result<Vec<StepCheck>> {
+        let mut checks = Vec::new();
+        eval::check_steps(&self.graph, &self.check_options(options)?, steps, &mut |check| {
+            checks.push(check)
+        })?;
+        Ok(checks)
+    }
+
+    /// The error for the first of `checks` that found a difference.
+    pub fn first_bad_step(&self, checks: &[StepCheck]) -> Option<Error> {
+        let check = checks.iter().find(|check| check.verdict == Verdict::Differs)?;
+        let (step, detail) =
+            (&self.graph.steps()[check.step - 1], check.detail.as_deref().unwrap_or_default());
+        let message = format!("step {} ({}) changed the numbers: {detail}", check.step, step.rule.name);
+        let error = Error::new(ErrorKind::Check, message)
+            .help(format!("`--disable {}` switches the rule off; please report this fault", step.rule.name));
+        Some(match step.root {
+            Some(root) => self.graph.head().node(root).blame(error),
+            None => error,
+        })
+    }
+
+    /// The source's function or signature called `name`, or else its first entry point.
+    pub fn function(&self, name: Option<&str>) -> Result<&Function> {
+        let source = self.graph.source();
+        let entries = source.entries();
+        let found = match name {
+            None => entries.first().copied(),
+            Some(name) => source.function(name).or_else(|| {
+                entries.iter().copied().find(|entry| tflite::signature_key(source, entry) == name)
+            }),
+        };
+        found.ok_or_else(|| match name {
+            None => Error::input("the model has no public function").help("a model is a `func.func @main`"),
+            Some(name) => Error::usage(format!(
+                "the model has no function `{name}`; it has {}",
+                some_of(entries.iter().map(|entry| &*entry.name))
+            )),
+        })
+    }
+
+    /// The inputs of one of the source's functions, taken from `arrays` by name or by position.
+    pub fn inputs_from(&self, function: &Function, arrays: &Arrays) -> Result<Vec<Tensor>> {
+        Ports::inputs(self.graph.source(), function).all_from(arrays)
+    }
+
+    /// Evaluates one of the source's functions.
+    pub fn run(&self, function: &Function, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
+        weights::require_constants(self.graph.source())?;
+        eval::run(self.graph.source(), function, inputs, RunOptions::default())
+    }
+}

@@ -1,0 +1,224 @@
+//! The options of a conversion, defined once for the command line, JavaScript and the page.
+
+use crate::Arrays;
+use crate::ports::about;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use stepdown_ir::{Error, Result, Source};
+use stepdown_rewrite::Rule;
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    pub shapes: BTreeMap<String, Vec<usize>>,
+    pub dims: BTreeMap<String, usize>,
+    #[serde(skip)]
+    pub weights: Option<Attachment>,
+    pub f64_as_f32: bool,
+    pub disable: Vec<String>,
+    pub check: bool,
+    pub check_steps: bool,
+    #[serde(skip)]
+    pub inputs: Option<Attachment>,
+    /// Further rules, each tried first in the stage of that name.
+    #[serde(skip)]
+    pub extra_rules: Vec<(&'static str, &'static Rule)>,
+}
+
+/// A file that an option names.
+#[derive(Clone)]
+pub struct Attachment {
+    pub name: String,
+    pub source: Arc<dyn Source>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OptionKind {
+    /// True or false. Its flag sets the opposite of the default.
+    Flag,
+    /// Strings; the flag may be repeated.
+    List,
+    /// `NAME=VALUE` pairs; the flag may be repeated.
+    Map,
+    File,
+}
+
+#[derive(Debug, Serialize)]
+pub struct OptionInfo {
+    /// The field of [`Options`].
+    pub key: &'static str,
+    /// Without its dashes.
+    pub flag: &'static str,
+    pub kind: OptionKind,
+    pub example: &'static str,
+    pub help: &'static str,
+    /// Whether it changes the rewrites, as opposed to the check.
+    pub affects_result: bool,
+}
+
+#[rustfmt::skip]
+pub const OPTIONS: &[OptionInfo] = {
+    use OptionKind::*;
+    const fn result(key: &'static str, flag: &'static str, kind: OptionKind, example: &'static str, help: &'static str) -> OptionInfo {
+        OptionInfo { key, flag, kind, example, help, affects_result: true }
+    }
+    const fn check(key: &'static str, flag: &'static str, kind: OptionKind, example: &'static str, help: &'static str) -> OptionInfo {
+        OptionInfo { key, flag, kind, example, help, affects_result: false }
+    }
+    &[
+        result("shapes", "shape", Map, "NAME=1x3x224x224", "Fix the shape of an input"),
+        result("dims", "dim", Map, "NAME=4", "Fix a symbolic dimension"),
+        result("weights", "weights", File, "W.npz", "Bind inputs to the arrays of an .npz or safetensors file"),
+        result("f64_as_f32", "f64-as-f32", Flag, "", "Compute f64 in f32, as LiteRT's kernels require"),
+        result("disable", "disable", List, "RULE", "Switch a rule off"),
+        check("check", "no-check", Flag, "", "Skip the comparison of the result with its source"),
+        check("check_steps", "check-steps", Flag, "", "Also check every rewrite on its own"),
+        check("inputs", "inputs", File, "X.npz", "Check on these inputs, and against any output_N beside them"),
+    ]
+};
+
+impl Attachment {
+    /// Gives its arrays to `take`. An error from either names the file.
+    pub fn read<T>(&self, take: impl FnOnce(&Arrays) -> Result<T>) -> Result<T> {
+        Arrays::read(self.source.clone())
+            .and_then(|arrays| take(&arrays))
+            .map_err(|error| about(&self.name, error))
+    }
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        let (shapes, dims, weights, f64_as_f32, disable, check_steps, inputs, extra_rules) =
+            Default::default();
+        Options { shapes, dims, weights, f64_as_f32, disable, check: true, check_steps, inputs, extra_rules }
+    }
+}
+
+fn parse_shape(text: &str) -> Option<Vec<usize>> {
+    let sizes = text.trim_matches(['[', ']', '(', ')', ' ']).trim_end_matches(',');
+    if sizes.is_empty() {
+        return Some(Vec::new());
+    }
+    sizes.split(['x', 'X', '×', ',']).map(|size| size.trim().parse().ok()).collect()
+}
+
+fn insert<T: PartialEq>(
+    map: &mut BTreeMap<String, T>,
+    info: &OptionInfo,
+    text: &str,
+    parse: fn(&str) -> Option<T>,
+) -> Result<()> {
+    let pair = text.rsplit_once('=').and_then(|(name, value)| Some((name.trim(), parse(value.trim())?)));
+    let malformed =
+        || Error::usage(format!("--{} takes a value such as {}, not `{text}`", info.flag, info.example));
+    let (name, value) = pair.filter(|(name, _)| !name.is_empty()).ok_or_else(malformed)?;
+    if map.get(name).is_some_and(|earlier| *earlier != value) {
+        return Err(Error::usage(format!("--{} gives `{name}` two values", info.flag)));
+    }
+    map.insert(name.to_owned(), value);
+    Ok(())
+}
+
+impl Options {
+    /// Applies one use of an option's flag, with its value as the command line takes it.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        match OPTIONS.iter().find(|info| info.key == key).map(|info| (key, info)) {
+            Some(("shapes", info)) => insert(&mut self.shapes, info, text, parse_shape)?,
+            Some(("dims", info)) => insert(&mut self.dims, info, text, |size| size.parse().ok())?,
+            Some(("f64_as_f32", _)) => self.f64_as_f32 = true,
+            Some(("disable", _)) => self.disable.extend(text.split(',').map(|rule| rule.trim().to_owned())),
+            Some(("check", _)) => self.check = false,
+            Some(("check_steps", _)) => self.check_steps = true,
+            _ => return Err(Error::usage(format!("no option `{key}` takes text"))),
+        }
+        Ok(())
+    }
+
+    /// Gives a file to an option that takes one.
+    pub fn attach(&mut self, key: &str, name: impl Into<String>, source: Arc<dyn Source>) -> Result<()> {
+        let slot = match key {
+            "weights" => &mut self.weights,
+            "inputs" => &mut self.inputs,
+            _ => return Err(Error::usage(format!("no option `{key}` takes a file"))),
+        };
+        *slot = Some(Attachment { name: name.into(), source });
+        Ok(())
+    }
+
+    /// One entry for each use of the option's flag: its value, or nothing for a plain flag.
+    fn uses(&self, key: &str) -> Vec<String> {
+        let flag = |is_given: bool| is_given.then(String::new).into_iter().collect();
+        let file = |file: &Option<Attachment>| file.iter().map(|file| file.name.clone()).collect();
+        let shape = |sizes: &[usize]| sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("x");
+        match key {
+            "shapes" => self.shapes.iter().map(|(name, sizes)| format!("{name}={}", shape(sizes))).collect(),
+            "dims" => self.dims.iter().map(|(name, size)| format!("{name}={size}")).collect(),
+            "weights" => file(&self.weights),
+            "f64_as_f32" => flag(self.f64_as_f32),
+            "disable" => self.disable.clone(),
+            "check" => flag(!self.check),
+            "check_steps" => flag(self.check_steps),
+            "inputs" => file(&self.inputs),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The command, for a POSIX shell, that converts the file called `model` with these options.
+    pub fn command_line(&self, model: &str) -> String {
+        let stem = model.rsplit_once('.').map_or(model, |(stem, _)| stem);
+        let suffix = if model.ends_with(".tflite") { ".out.tflite" } else { ".tflite" };
+        let path = |name: &str| quoted(&format!("{}{name}", if name.starts_with('-') { "./" } else { "" }));
+        let mut words =
+            vec!["stepdown convert".into(), path(model), "-o".into(), path(&format!("{stem}{suffix}"))];
+        for info in OPTIONS {
+            for value in self.uses(info.key) {
+                words.push(match info.kind {
+                    OptionKind::Flag => format!("--{}", info.flag),
+                    _ if value.starts_with('-') => format!("--{}={}", info.flag, quoted(&value)),
+                    _ => format!("--{} {}", info.flag, quoted(&value)),
+                });
+            }
+        }
+        words.join(" ")
+    }
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-./=+,:".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_option_comes_back_in_the_command_line() {
+        let mut options = Options::default();
+        for info in OPTIONS {
+            match info.kind {
+                OptionKind::File => options.attach(info.key, info.example, Arc::new(Vec::new())).unwrap(),
+                _ => options.set(info.key, info.example).unwrap(),
+            }
+            assert_eq!(options.uses(info.key), [info.example]);
+        }
+        assert!(options.command_line("it's.mlir").starts_with(
+            r"stepdown convert 'it'\''s.mlir' -o 'it'\''s.tflite' --shape NAME=1x3x224x224 --dim"
+        ));
+    }
+
+    #[test]
+    fn shapes_are_read_as_people_type_them() {
+        for text in ["x=1x3", "x=1,3", "x = [1, 3]", "x=(1, 3,)", "x=1X3"] {
+            let mut options = Options::default();
+            options.set("shapes", text).unwrap();
+            assert_eq!(options.shapes["x"], [1, 3], "{text}");
+        }
+        for text in ["1x3", "=1", "x=1x", "x=-1", "x=1.5"] {
+            assert!(Options::default().set("shapes", text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The inputs and outputs of a function, and the arrays that the user gives for them.
+
+use crate::arrays::{Arrays, fitted};
+use stepdown_ir::{Error, Function, Result, Tensor, TensorType, Type, Value, View, Weight};
+use stepdown_tflite::port_names;
+
+/// The tensors among a function's parameters or results, each with its name.
+pub struct Ports {
+    role: &'static str,
+    pub entries: Vec<(String, TensorType)>,
+}
+
+fn leaves(ty: &Type) -> Vec<TensorType> {
+    match ty {
+        Type::Tensor(tensor) => vec![tensor.clone()],
+        Type::Tuple(parts) => parts.iter().flat_map(leaves).collect(),
+        Type::Opaque(_) => Vec::new(),
+    }
+}
+
+/// `a, b, c and 4 more`
+pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 6;
+    let more = names.len().saturating_sub(SHOWN);
+    let shown = names.take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    match more {
+        _ if shown.is_empty() => "none".into(),
+        0 => shown,
+        _ => format!("{shown} and {more} more"),
+    }
+}
+
+/// Says which file or array a message is about.
+pub fn about(subject: &str, mut error: Error) -> Error {
+    error
+        .diagnostics
+        .iter_mut()
+        .for_each(|diagnostic| diagnostic.message = format!("{subject}: {}", diagnostic.message));
+    error
+}
+
+/// `array` as a value of type `ty`.
+pub fn fit(key: &str, array: &Weight, ty: &TensorType) -> Result<Weight> {
+    if array.ty().with_elem(ty.elem).meet(ty).is_none() {
+        return Err(Error::input(format!(
+            "the array `{key}` is a {}, but the model has a {ty} there",
+            array.ty()
+        )));
+    }
+    fitted(array, ty.elem).map_err(|error| about(&format!("the array `{key}`"), error))
+}
+
+impl Ports {
+    pub fn inputs(view: View, function: &Function) -> Ports {
+        Ports::new("input", view, view.region(function.region).params(), &function.input_names)
+    }
+
+    pub fn outputs(view: View, function: &Function) -> Ports {
+        Ports::new("output", view, &view.region(function.region).results(), &function.output_names)
+    }
+
+    fn new(role: &'static str, view: View, values: &[Value], given: &[Option<std::sync::Arc<str>>]) -> Ports {
+        let flatten = |(&value, name): (&Value, &Option<_>)| {
+            let ty = view.full_type(value);
+            let name = name.clone().filter(|_| ty.as_tensor().is_some());
+            leaves(ty).into_iter().map(move |leaf| (name.clone(), leaf))
+        };
+        let (names, types): (Vec<_>, Vec<_>) = values.iter().zip(given).flat_map(flatten).unzip();
+        Ports { role, entries: port_names(role, &names).into_iter().zip(types).collect() }
+    }
+
+    /// The key of each port in `arrays`: its name, or else its position.
+    fn keys(&self, arrays: &Arrays) -> Vec<Option<String>> {
+        let key = |(position, (name, _)): (usize, &(String, TensorType))| {
+            let numbered = Some(format!("{}_{position}", self.role));
+            let numbered = numbered.filter(|key| self.entries.iter().all(|(other, _)| other != key));
+            [Some(name.clone()), numbered].into_iter().flatten().find(|key| arrays.get(key).is_some())
+        };
+        self.entries.iter().enumerate().map(key).collect()
+    }
+
+    fn load(arrays: &Arrays, key: &str, ty: &TensorType) -> Result<Tensor> {
+        stepdown_eval::load(&fit(key, arrays.get(key).expect("the key was found"), ty)?)
+    }
+
+    /// A tensor for every port.
+    pub fn all_from(&self, arrays: &Arrays) -> Result<Vec<Tensor>> {
+        let mut keys = self.keys(arrays);
+        // `numpy.savez(path, a, b)` numbers its arrays itself.
+        let unnamed: Vec<String> = (0..keys.len()).map(|position| format!("arr_{position}")).collect();
+        if keys.iter().all(Option::is_none) && arrays.0.iter().map(|(key, _)| key).eq(&unnamed) {
+            keys = unnamed.into_iter().map(Some).collect();
+        }
+        let tensor = |(position, (key, (name, ty))): (usize, (Option<String>, &(String, TensorType)))| {
+            let missing = || {
+                let given = some_of(arrays.0.iter().map(|(key, _)| key.as_str()));
+                Error::input(format!(
+                    "no array is given for the input `{name}`, a {ty}; the arrays are {given}"
+                ))
+                .help(format!("name it as the model does, or `input_{position}`"))
+            };
+            Ports::load(arrays, &key.ok_or_else(missing)?, ty)
+        };
+        keys.into_iter().zip(&self.entries).enumerate().map(tensor).collect()
+    }
+
+    /// A tensor for each port that has an array and is not called as one of `others` is.
+    pub fn any_from(&self, arrays: &Arrays, others: &Ports) -> Result<Vec<Option<Tensor>>> {
+        let is_own = |key: &String| others.entries.iter().all(|(name, _)| name != key);
+        let own = Arrays(arrays.0.iter().filter(|(key, _)| is_own(key)).cloned().collect());
+        let tensor = |(key, (_, ty)): (Option<String>, &(String, TensorType))| {
+            key.map(|key| Ports::load(&own, &key, ty)).transpose()
+        };
+        self.keys(&own).into_iter().zip(&self.entries).map(tensor).collect()
+    }
+}
