@@ -91,6 +91,12 @@ impl<'g> Diff<'g> {
         &self.changed[side as usize]
     }
 
+    /// Whether the op is in a region of an op that changed, which then stands for it.
+    pub fn is_inside_change(&self, side: Side, id: OpId) -> bool {
+        let owner = self.view(side).node(id).parent().owner();
+        owner.is_some_and(|owner| self.twin(side, Item::Op(owner.id)).is_none())
+    }
+
     /// What `item` of `side` is on the other side, if it is there.
     pub fn twin(&self, side: Side, item: Item) -> Option<Item> {
         if let Some(twins) = &self.twins {

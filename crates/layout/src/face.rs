@@ -138,9 +138,8 @@ impl Face {
 
 impl Chip {
     pub(crate) fn constant(view: View, role: &str, value: Value) -> Chip {
-        let ty = view.full_type(value);
-        let shape = ty.as_tensor().filter(|ty| ty.rank() > 0).map_or_else(|| short_type(ty), short_shape);
-        let text = view.splat(value).map(number).or_else(|| small_list(view, value)).unwrap_or(shape);
+        let text = view.splat(value).map(number).or_else(|| small_list(view, value));
+        let text = text.unwrap_or_else(|| short_type(view.full_type(value)));
         Chip { role: role.to_owned(), text: shorten(text, MAX_LINE - 8), stub: false }
     }
 
@@ -169,15 +168,14 @@ fn number(value: Scalar) -> String {
     }
 }
 
-fn short_shape(ty: &stepdown_ir::TensorType) -> String {
-    ty.dims().iter().map(ToString::to_string).collect::<Vec<_>>().join("×")
-}
-
 /// `1×28×28×8 f32`
 pub fn short_type(ty: &Type) -> String {
     match ty.as_tensor() {
         Some(tensor) if tensor.rank() == 0 => tensor.elem.to_string(),
-        Some(tensor) => format!("{} {}", short_shape(tensor), tensor.elem),
+        Some(tensor) => {
+            let sizes: Vec<String> = tensor.dims().iter().map(ToString::to_string).collect();
+            format!("{} {}", sizes.join("×"), tensor.elem)
+        }
         None => ty.to_string(),
     }
 }

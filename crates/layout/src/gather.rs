@@ -80,13 +80,12 @@ impl Members {
             let view = diff.view(side);
             let is_changed = |id| diff.twin(side, Item::Op(id)).is_none();
             for node in diff.changed(side).iter().map(|&id| view.node(id)) {
-                // An op stands for what is inside it, and a constant is written on a user that changed too.
-                let is_inner = node.parent().owner().is_some_and(|owner| is_changed(owner.id));
+                // A constant is written on a user that changed too.
                 let is_written = matches!(node.op, Op::Constant(_)) && {
                     let users = view.users(node.result());
                     !users.is_empty() && users.iter().all(|user| is_changed(user.id))
                 };
-                if !is_inner && !is_written {
+                if !diff.is_inside_change(side, node.id) && !is_written {
                     members.add(diff, side, Item::Op(node.id));
                 }
             }
@@ -138,4 +137,9 @@ impl Members {
                 && results.iter().any(|&value| view.use_count(value) > 0)
         })
     }
+}
+
+/// What a picture of the change shows of each side, in no order.
+pub fn neighbourhood(diff: &Diff) -> [Vec<Item>; 2] {
+    Members::of_change(diff).index.map(|index| index.into_keys().collect())
 }

@@ -11,11 +11,10 @@ mod matching;
 mod nest;
 mod scene;
 mod scopes;
-mod work;
 
 pub use diff::{Diff, Item, Side};
 pub use face::{Category, Chip, Face, short_type};
+pub use gather::neighbourhood;
 pub use layered::Sides;
 pub use scene::{Card, Scene, Style, Wire};
 pub use scopes::Folding;
-pub use work::Work;

@@ -22,7 +22,7 @@ pub struct Folding {
     pub paths: FxHashMap<String, bool>,
     /// Whether the other scopes are open.
     pub all: Option<bool>,
-    /// The path of an op that must be visible.
+    /// The path of an op that is to be visible, unless `paths` closes it in.
     pub reveal: Option<String>,
 }
 
@@ -60,9 +60,9 @@ pub(crate) fn groups<'a>(scopes: &[Option<&'a str>], folding: &Folding) -> Vec<G
         places.push((parent != Some(None)).then_some(visible.len()));
         if parent != Some(None) {
             let holds = |path: &str| path.strip_prefix(group.path).is_some_and(|rest| rest.starts_with('/'));
-            let chosen = folding.paths.get(group.path).copied().or(folding.all);
-            group.open =
-                folding.reveal.as_deref().is_some_and(holds) || chosen.unwrap_or(group.depth < depth);
+            let revealed = folding.reveal.as_deref().is_some_and(holds).then_some(true);
+            let chosen = folding.paths.get(group.path).copied().or(revealed).or(folding.all);
+            group.open = chosen.unwrap_or(group.depth < depth);
             group.parent = parent.flatten();
             visible.push(group);
         }

@@ -14,8 +14,9 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   serve [VITE OPTIONS]  build the page and serve it
   test [PART...]        run the checks and tests; parts: lint rust litert package browser
-  build [--quick]       build target/release/stepdown, the npm package in pkg/ and the site in dist/;
-                        --quick optimises less, and writes target/quick/stepdown
+  build [--quick [--site]]
+                        build target/release/stepdown, the npm package in pkg/ and the site in dist/;
+                        --quick optimises less, and writes target/quick/stepdown; --site skips that
   bench [GROUP...]      compare with the peers; groups: cli page api kernels picture layout scale";
 
 fn main() -> ExitCode {
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         ["test", ref parts @ ..] => test::run(parts),
         ["build"] => build::everything(Profile::Release),
         ["build", "--quick"] => build::everything(Profile::Quick),
+        ["build", "--quick", "--site"] => build::package(Profile::Quick).and_then(|()| build::site()),
         ["bench", ref groups @ ..] => bench(groups),
         _ => {
             eprintln!("{USAGE}");

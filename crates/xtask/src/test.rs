@@ -47,6 +47,9 @@ fn lint() -> Result<()> {
     // The page's types come from the built package.
     build::package(Profile::Quick)?;
     node_tool("typescript/bin/tsc").args(["--project", "web"]).run()?;
+    node_tool("prettier/bin/prettier.cjs")
+        .args(["--check", "--log-level=warn", "**/*.{ts,tsx,js,css,html}"])
+        .run()?;
     node_tool("eslint/bin/eslint.js").args(["--max-warnings", "0"]).run()
 }
 

@@ -1,0 +1,42 @@
+//! A sequence of graphs: our own rewrites, or the output of someone else's passes.
+
+use stepdown::Model;
+use stepdown_ir::{Graph, View};
+use stepdown_layout::Diff;
+
+/// A graph, with the name of what produced it.
+pub struct Pass {
+    pub name: String,
+    pub model: Model,
+}
+
+#[derive(Clone, Copy)]
+pub enum History<'g> {
+    Rewrites(&'g Graph),
+    /// Never empty. The first is step 0.
+    Passes(&'g [Pass]),
+}
+
+impl<'g> History<'g> {
+    pub fn last_step(self) -> usize {
+        match self {
+            History::Rewrites(graph) => graph.steps().len(),
+            History::Passes(passes) => passes.len() - 1,
+        }
+    }
+
+    pub fn view(self, step: usize) -> View<'g> {
+        match self {
+            History::Rewrites(graph) => graph.view(step),
+            History::Passes(passes) => passes[step.min(self.last_step())].model.graph().source(),
+        }
+    }
+
+    pub(crate) fn diff(self, from: usize, to: usize) -> Diff<'g> {
+        let (before, after) = (self.view(from), self.view(to));
+        match self {
+            History::Rewrites(_) => Diff::between(before, after),
+            History::Passes(_) => Diff::matching(before, after),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The core as a WebAssembly module. It only carries values across; pkg/ and web/core/ are its callers.
+
+mod js;
+mod options;
+mod picture;
+mod session;
+mod sink;
+mod source;

@@ -1,0 +1,162 @@
+//! An open model, or a sequence of graphs to compare.
+
+use crate::js::{Answer, from_js, object, to_js};
+use crate::options::options;
+use crate::sink::Sink;
+use crate::source::{self, Readable};
+use js_sys::{Function, Uint32Array};
+use stepdown::Model;
+use stepdown::eval::{self, Kernels, RunOptions};
+use stepdown::ir::{ErrorKind, OpId};
+use stepdown_debugger::{History, Opened, Rule, Tensors};
+use stepdown_layout::Item;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Session {
+    opened: Opened,
+    /// The ops that the refusal names.
+    blocked: Vec<OpId>,
+    /// The last answers that took long, with their questions, for paging through them.
+    found: Option<((usize, String), Vec<Item>)>,
+    tensors: Option<Tensors>,
+}
+
+impl Session {
+    fn of(opened: Opened) -> Session {
+        Session { opened, blocked: Vec::new(), found: None, tensors: None }
+    }
+
+    fn history(&self) -> History<'_> {
+        self.opened.history()
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    pub fn open(model: Readable) -> Answer<Session> {
+        Ok(Session::of(Opened::Model(Model::open(source::open(model))?)))
+    }
+
+    /// Also takes a log of passes, or several files to compare.
+    #[wasm_bindgen(js_name = openAny)]
+    pub fn open_any(names: Vec<String>, files: Vec<Readable>) -> Answer<Session> {
+        Ok(Session::of(Opened::read(names.into_iter().zip(files.into_iter().map(source::open)).collect())?))
+    }
+
+    /// Returns the report, which holds the error if there is one.
+    pub fn convert(&mut self, settings: JsValue, mut sink: Sink, on_progress: &Function) -> Answer {
+        // A listener that throws does not stop the conversion.
+        let mut tell = |progress| _ = on_progress.call1(&JsValue::NULL, &to_js(&progress));
+        let report = self.opened.model()?.convert(&options(settings)?, &mut sink, &mut tell);
+        let refusal = report.error.iter().filter(|error| error.kind != ErrorKind::Check);
+        self.blocked =
+            refusal.flat_map(|error| &error.diagnostics).flat_map(|fault| &fault.ops).copied().collect();
+        self.found = None;
+        Ok(to_js(&report))
+    }
+
+    /// Takes the steps that `convert` would, as far as they go, and writes nothing.
+    pub fn rewrite(&mut self, settings: JsValue) -> Answer<()> {
+        _ = self.opened.model()?.rewrite(&options(settings)?, &mut |_| {});
+        Ok(())
+    }
+
+    pub fn outline(&self) -> JsValue {
+        let outline = self.history().outline();
+        object([
+            ("kind", if let Opened::Model(_) = self.opened { "model" } else { "passes" }.into()),
+            ("rules", to_js(&outline.rules)),
+            ("ruleOf", Uint32Array::from(&outline.rule_of[..]).into()),
+            ("opCounts", Uint32Array::from(&outline.op_counts[..]).into()),
+            ("inputs", to_js(&outline.inputs)),
+        ])
+    }
+
+    pub fn picture(&self, request: JsValue) -> Answer {
+        Ok(crate::picture::pack(self.history().picture(&from_js(request)?, &self.blocked)?))
+    }
+
+    pub fn lines(&self, request: JsValue, around: JsValue) -> Answer {
+        Ok(to_js(&self.history().lines(&from_js(request)?, from_js(around)?)?))
+    }
+
+    pub fn label(&self, step: usize) -> String {
+        self.history().label(step)
+    }
+
+    pub fn change(&self, from: usize, to: usize) -> JsValue {
+        to_js(&self.history().change(from, to))
+    }
+
+    pub fn describe(&self, op: JsValue) -> Answer {
+        Ok(to_js(&self.history().describe(from_js(op)?)?))
+    }
+
+    #[wasm_bindgen(js_name = nextTouch)]
+    pub fn next_touch(&self, op: JsValue, from: usize, forward: bool) -> Answer {
+        Ok(to_js(&self.history().next_touch(from_js(op)?, from, forward)?))
+    }
+
+    pub fn search(&mut self, step: usize, query: String, start: usize, end: usize) -> JsValue {
+        let (history, question) = (self.opened.history(), (step, query));
+        self.found.take_if(|(asked, _)| *asked != question);
+        let (_, found) =
+            self.found.get_or_insert_with(|| (question.clone(), history.search(step, &question.1)));
+        to_js(&history.page(step, found, start..end))
+    }
+
+    pub fn excerpt(&self, step: usize) -> Answer<String> {
+        Ok(self.history().excerpt(step)?)
+    }
+
+    #[wasm_bindgen(js_name = checkSteps)]
+    pub fn check_steps(&self, settings: JsValue) -> Answer {
+        Ok(to_js(&self.opened.model_at(0).check_steps(&options(settings)?, 1..=self.history().last_step())?))
+    }
+
+    /// Computes the tensors that `summarize` then describes.
+    pub fn evaluate(&mut self, op: JsValue, from: usize, to: usize, settings: JsValue) -> Answer<()> {
+        self.tensors = None;
+        self.tensors = Some(self.opened.tensors(from_js(op)?, from, to, &options(settings)?)?);
+        Ok(())
+    }
+
+    pub fn summarize(&self, slice: usize) -> JsValue {
+        to_js(&self.tensors.as_ref().map(|tensors| tensors.summarize(slice)))
+    }
+
+    /// Runs the model on inputs full of ones, for the benchmark of the kernels.
+    #[wasm_bindgen(js_name = runOnOnes)]
+    pub fn run_on_ones(&self, simd: bool) -> Answer<()> {
+        let view = self.history().view(0);
+        let options = RunOptions {
+            kernels: if simd { Kernels::Simd } else { Kernels::Plain },
+            ..RunOptions::default()
+        };
+        for entry in view.entries() {
+            let types = view
+                .region(entry.region)
+                .params()
+                .iter()
+                .filter_map(|&value| view.full_type(value).as_tensor());
+            let ones = |ty: &stepdown::ir::TensorType| {
+                let shape: Vec<usize> = ty.dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
+                stepdown::Tensor::splat(ty.elem, shape, stepdown::ir::Scalar::Int(1))
+            };
+            eval::run(view, entry, &types.map(ones).collect::<Vec<_>>(), options)?;
+        }
+        Ok(())
+    }
+}
+
+/// Every rule, in the order of the pipeline.
+#[wasm_bindgen]
+pub fn rules() -> JsValue {
+    to_js(
+        &stepdown::rewrite::rules()
+            .into_iter()
+            .map(|(stage, info)| Rule::of(stage, info))
+            .collect::<Vec<_>>(),
+    )
+}

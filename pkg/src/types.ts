@@ -1,0 +1,106 @@
+/** A file's contents or, in Node, its path. */
+export type Source = Blob | Uint8Array | string | URL;
+
+/** The command line's options. Inputs are named as in the model, or `input_N`. */
+export interface Options<File = Blob> {
+  /** Fixes the shapes of inputs. */
+  shapes?: Record<string, number[]>;
+  /** Fixes symbolic dimensions. */
+  dims?: Record<string, number>;
+  /** An `.npz` or safetensors file whose arrays are bound to inputs. */
+  weights?: File;
+  /** Computes f64 in f32, as LiteRT's kernels require. */
+  f64_as_f32?: boolean;
+  /** Rules to switch off. */
+  disable?: string[];
+  /** Compares the result with its source. On unless it is false. */
+  check?: boolean;
+  /** Also checks every rewrite on its own. */
+  check_steps?: boolean;
+  /** An `.npz` file of inputs for the check, and of any `output_N` they should give. */
+  inputs?: File;
+}
+
+export interface Progress {
+  phase: "rewrite" | "write" | "check";
+  /** The part of the phase, such as the stage of the rules. */
+  detail: string;
+  /** How much of the phase is done, from 0 to 1. */
+  fraction: number;
+}
+
+export interface Location {
+  /** The layer path, such as `ResNet/Conv_0/add`. */
+  path: string | null;
+  /** The line of the program that built the model. */
+  source: { file: string; line: number; column: number } | null;
+  /** The position in the model file. */
+  place: { kind: "text"; line: number; column: number; offset: number } | { kind: "byte"; offset: number } | null;
+}
+
+export interface Diagnostic {
+  message: string;
+  location: Location;
+  /** What to try. */
+  help: string | null;
+  ops: number[];
+}
+
+export interface Failure {
+  kind: "input" | "unsupported" | "usage" | "check" | "internal";
+  diagnostics: Diagnostic[];
+}
+
+/** `rounding`: beyond the tolerance, but no further than rounding moves the source's own results. */
+export type Verdict = "matches" | "rounding" | "unchecked" | "differs";
+
+export interface Check {
+  verdict: Verdict;
+  /** The greatest error of any output. */
+  error: number;
+  /** The step that stands for the source: 0, unless the source cannot be evaluated. */
+  from_step: number;
+  fault: {
+    culprit: { kind: "step"; step: number; rule: string } | { kind: "writer" | "expected" };
+    detail: string;
+  } | null;
+  /** What was not checked, and why. */
+  notes: string[];
+}
+
+export interface StepCheck {
+  step: number;
+  verdict: Verdict;
+  error: number;
+  tolerance: number;
+  /** How the values differ, or why they were not compared. */
+  detail: string | null;
+}
+
+export interface Port {
+  name: string;
+  element: string;
+  /** Numbers, or expressions such as `2*b`. */
+  shape: string[];
+}
+
+/** What `stepdown convert --report` writes. Op counts leave out constants and returns. */
+export interface Report {
+  version: string;
+  status: "converted" | "refused" | "check_failed";
+  error: Failure | null;
+  warnings: string[];
+  source_ops: number;
+  result_ops: number;
+  /** How often each operator occurs in the result. */
+  operators: Record<string, number>;
+  signatures: { key: string; inputs: Port[]; outputs: Port[] }[];
+  /** The size of the `.tflite`. */
+  bytes: number | null;
+  steps: number;
+  rules: { name: string; count: number }[];
+  /** What the source asserts about its sizes, and the converted model takes for granted. */
+  assumptions: string[];
+  check: Check | null;
+  step_checks: StepCheck[];
+}

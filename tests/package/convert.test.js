@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { convert, StepdownError } from "stepdown";
+import { build } from "vite";
+import { optionList } from "../../pkg/wasm/core.js";
+import { ROOT, start } from "../browser/browser.js";
+
+const MODEL = path.join(ROOT, "web/examples/classifier.mlir");
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "stepdown-")));
+after(() => fs.rmSync(scratch, { recursive: true }));
+
+const bytesOf = async (blob) => Buffer.from(await blob.arrayBuffer());
+
+function fromCommandLine(model) {
+  execFileSync(process.env.STEPDOWN, ["convert", model, "-o", path.join(scratch, "out.tflite")], { stdio: "pipe" });
+  return fs.readFileSync(path.join(scratch, "out.tflite"));
+}
+
+test("bytes, a blob and a path all give what the command line gives", async () => {
+  const [bytes, expected] = [fs.readFileSync(MODEL), fromCommandLine(MODEL)];
+  for (const source of [bytes, new Blob([bytes]), MODEL]) {
+    const phases = new Set();
+    const { tflite, report } = await convert(source, { check: true, onProgress: ({ phase }) => phases.add(phase) });
+    assert.ok((await bytesOf(tflite)).equals(expected));
+    assert.equal(report.check.verdict, "matches");
+    assert.equal(report.operators["tfl.conv_2d"], 3);
+    assert.deepEqual([...phases], ["rewrite", "write", "check"]);
+  }
+});
+
+test("an output of several parts is whole", async () => {
+  const type = "tensor<2500000xf32>";
+  const hex = Buffer.from(Float32Array.from({ length: 2_500_000 }, (_, index) => index).buffer).toString("hex");
+  const file = path.join(scratch, "large.mlir");
+  const body = `%c = stablehlo.constant dense<"0x${hex}"> : ${type}\n%y = stablehlo.add %x, %c : ${type}\nreturn %y : ${type}`;
+  fs.writeFileSync(file, `func.func @main(%x: ${type}) -> ${type} {\n${body}\n}`);
+  const { tflite, report } = await convert(file);
+  assert.equal(report.check.verdict, "matches");
+  assert.ok((await bytesOf(tflite)).equals(fromCommandLine(file)));
+});
+
+test("options apply, and an unknown one is refused", async () => {
+  const { report } = await convert(MODEL, { check: false, disable: ["fuse_activation"] });
+  assert.equal(report.check, null);
+  assert.equal(report.operators["tfl.relu"], 3);
+  await assert.rejects(convert(MODEL, { chek: false }), { kind: "usage", message: /chek/ });
+});
+
+test("the types declare every option of the core", async () => {
+  await convert(MODEL, { check: false });
+  const declared = fs
+    .readFileSync(path.join(ROOT, "pkg/dist/types.d.ts"), "utf8")
+    .match(/interface Options[^]*?\n}/)[0];
+  assert.deepEqual(
+    [...declared.matchAll(/(\w+)\?:/g)].map(([, key]) => key).sort(),
+    optionList()
+      .map(({ key }) => key)
+      .sort(),
+  );
+});
+
+test("a failure says where it is, and the next conversion works", async () => {
+  const broken = Buffer.from("func.func @main() {\n  %0 = = \n}");
+  await assert.rejects(
+    convert(broken),
+    (error) => error instanceof StepdownError && error.kind === "input" && /line 2/.test(error.message),
+  );
+  const unknown = Buffer.from(
+    'func.func @main(%x: tensor<f32>) -> tensor<f32> {\n%0 = "a.b"(%x) : (tensor<f32>) -> tensor<f32>\nreturn %0 : tensor<f32>\n}',
+  );
+  await assert.rejects(convert(unknown), ({ kind, report }) => kind === "unsupported" && report.status === "refused");
+  await assert.rejects(convert(42), TypeError);
+  assert.equal((await convert(MODEL)).report.status, "converted");
+});
+
+test("the packed package works in a browser, through a bundler", async () => {
+  const app = path.join(scratch, "app");
+  const installed = path.join(app, "node_modules/stepdown");
+  fs.mkdirSync(installed, { recursive: true });
+  const archive = execFileSync("npm", ["pack", "--silent", "--pack-destination", scratch], {
+    cwd: ROOT,
+    encoding: "utf8",
+  }).trim();
+  execFileSync("tar", ["-xf", path.join(scratch, archive), "-C", installed, "--strip-components=1"]);
+  fs.writeFileSync(
+    path.join(app, "index.html"),
+    '<script type="module">import { convert } from "stepdown"; window.convert = convert;</script>',
+  );
+  await build({ root: app, base: "./", configFile: false, logLevel: "error" });
+
+  const { browser, url, stop } = await start(path.join(app, "dist"));
+  try {
+    const page = await browser.newPage();
+    await page.goto(url);
+    const size = await page.evaluate(
+      async (text) => (await window.convert(new Blob([text]))).tflite.size,
+      fs.readFileSync(MODEL, "utf8"),
+    );
+    assert.equal(size, fromCommandLine(MODEL).length);
+  } finally {
+    await stop();
+  }
+});

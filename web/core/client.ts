@@ -1,0 +1,53 @@
+// The page's handle on a worker. Each model gets a new one, so that stopping it frees everything.
+
+import { type Remote, wrap } from "comlink";
+import wasmUrl from "../../pkg/wasm/core_bg.wasm?url";
+import type { Api } from "./worker";
+
+/** How a question ends when its worker is stopped first. It is no failure. */
+export class Stopped extends Error {}
+
+// Compiled once: workers share the machine code, and what the engine has optimised of it.
+const compiled = fetch(wasmUrl).then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+
+export class Core {
+  private static spare = new Core();
+
+  private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  private readonly api = wrap<Api>(this.worker);
+  private readonly ready = compiled.then((module) => this.api.start(module));
+  private readonly waiting = new Set<(reason: Error) => void>();
+  private ended: Error | null = null;
+
+  private constructor() {
+    this.worker.onerror = () => this.stop(new Error("the converter could not start; reload the page"));
+  }
+
+  /** One that is already running. */
+  static take(): Core {
+    const core = Core.spare;
+    Core.spare = new Core();
+    return core;
+  }
+
+  /** Asks the worker that has no model yet. */
+  static askIdle<T>(question: (api: Remote<Api>) => Promise<T>): Promise<T> {
+    return Core.spare.ask(question);
+  }
+
+  /** Questions are answered in the order they were asked. */
+  ask<T>(question: (api: Remote<Api>) => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (this.ended) return reject(this.ended);
+      this.waiting.add(reject);
+      const answer = this.ready.then(() => question(this.api));
+      void answer.then(resolve, reject).finally(() => this.waiting.delete(reject));
+    });
+  }
+
+  stop(reason: Error = new Stopped()): void {
+    this.ended = reason;
+    this.worker.terminate();
+    for (const reject of this.waiting) reject(reason);
+  }
+}

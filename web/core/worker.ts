@@ -1,0 +1,94 @@
+// The core, off the main thread.
+
+import { expose, transfer } from "comlink";
+import type { Options, Progress, StepCheck } from "stepdown";
+import { readable, runConversion, settings } from "../../pkg/dist/bridge.js";
+import init, { commandLine, optionList, parseOption, rules, Session } from "../../pkg/wasm/core.js";
+import type {
+  Details,
+  Line,
+  Mention,
+  OptionInfo,
+  Outline,
+  PictureData,
+  PictureRequest,
+  Ref,
+  Rule,
+  Some,
+  Values,
+} from "./protocol";
+
+const PROGRESS_EVERY_MS = 60;
+
+let session: Session;
+/** What the session's tensors answer. */
+let evaluated = "";
+
+const api = {
+  async start(module: WebAssembly.Module): Promise<void> {
+    await init({ module_or_path: module });
+  },
+  rules: () => rules() as Rule[],
+  optionList: () => optionList() as OptionInfo[],
+  parseOption: (key: string, uses: string[]) => parseOption(key, uses) as unknown,
+  // Only the names of files matter here.
+  commandLine: async (options: Options, model: string) =>
+    commandLine(await settings(options, () => readable(new Uint8Array())), model),
+
+  async open(files: File[]): Promise<Outline> {
+    session = Session.openAny(
+      files.map(({ name }) => name),
+      await Promise.all(files.map(readable)),
+    );
+    return session.outline() as Outline;
+  },
+  async convert(options: Options, faulty: boolean, onProgress: (progress: Progress) => void) {
+    let last = 0;
+    function tell(progress: Progress): void {
+      if (performance.now() < last + PROGRESS_EVERY_MS) return;
+      last = performance.now();
+      onProgress(progress);
+    }
+    const chosen = { ...(await settings(options, readable)), faulty };
+    return { ...runConversion(session, chosen, tell), outline: session.outline() as Outline };
+  },
+  rewrite: async (options: Options, faulty: boolean) =>
+    session.rewrite({ ...(await settings(options, readable)), faulty }),
+
+  picture(request: PictureRequest): PictureData {
+    const data = session.picture(request) as PictureData;
+    return transfer(
+      data,
+      [data.cards, data.wires, data.points, data.faces, data.heat].map(({ buffer }) => buffer as ArrayBuffer),
+    );
+  },
+  lines: (request: PictureRequest, around: Ref | null) => session.lines(request, around) as Line[],
+  stepLabels: (steps: number[]) => steps.map((step) => session.label(step)),
+  change: (from: number, to: number) => session.change(from, to) as Record<"removed" | "added", Some<Mention>>,
+  describe: (op: Ref) => session.describe(op) as Details,
+  nextTouch: (op: Ref, from: number, forward: boolean) =>
+    session.nextTouch(op, from, forward) as { step: number; op: Ref } | null,
+  search: (step: number, query: string, start: number, end: number) =>
+    session.search(step, query, start, end) as Some<Mention>,
+  excerpt: (step: number) => session.excerpt(step),
+
+  checkSteps: async (options: Options) => session.checkSteps(await settings(options, readable)) as StepCheck[],
+  async values(
+    { op, from, to, slice }: { op: Ref; from: number; to: number; slice: number },
+    options: Options,
+  ): Promise<Values> {
+    const file = options.inputs instanceof File ? options.inputs : null;
+    const question = JSON.stringify([op, from, to, file?.name, file?.lastModified]);
+    if (question !== evaluated) {
+      evaluated = "";
+      session.evaluate(op, from, to, await settings(options, readable));
+      evaluated = question;
+    }
+    return session.summarize(slice) as Values;
+  },
+};
+
+export type Api = typeof api;
+export type Conversion = Awaited<ReturnType<Api["convert"]>>;
+
+expose(api);

@@ -1,0 +1,26 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
+import { render } from "preact";
+import { App } from "./app";
+import { listenForKeys } from "./keys";
+import { followLink } from "./state/link";
+import { openFiles } from "./state/model";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/frame.css";
+import "./styles/panels.css";
+import "./styles/welcome.css";
+
+render(<App />, document.getElementById("app") ?? document.body);
+listenForKeys();
+// The first picture should not wait for its fonts.
+for (const family of ["Inter Variable", "JetBrains Mono Variable"]) void document.fonts.load(`1em "${family}"`);
+
+addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  openFiles([...event.dataTransfer.files]);
+});
+addEventListener("hashchange", () => void followLink());
+void followLink();

@@ -1,0 +1,42 @@
+import { formatPlace, formatSource, plural } from "../format";
+import { lastStep, outline } from "../state/model";
+import { goToOp } from "../state/picture";
+import { problem } from "../state/problem";
+import { Icon, IconButton } from "../widgets/icon";
+import { TITLES } from "./wording";
+
+export function Problem() {
+  const failure = problem.value;
+  if (!failure) return null;
+  const { kind, diagnostics } = failure;
+  return (
+    <div class="problem" role="alert">
+      <Icon name="alert" />
+      <div tabIndex={0}>
+        <strong>
+          {TITLES[kind]?.heading ?? "Something went wrong"}
+          {diagnostics.length > 1 && `: ${plural(diagnostics.length, "problem")}`}
+        </strong>
+        <ul>
+          {diagnostics.map(({ message, location, help, ops: [op] }, index) => (
+            <li key={index}>
+              <p>
+                {message}
+                {op !== undefined && outline.value && (
+                  <button class="link" onClick={() => goToOp({ step: lastStep.value, item: 2 * op + 1 })}>
+                    Show
+                  </button>
+                )}
+              </p>
+              <code>
+                {[location.path, formatSource(location), formatPlace(location)].filter(Boolean).join("  ·  ")}
+              </code>
+              {help && <p class="help">{help}</p>}
+            </li>
+          ))}
+        </ul>
+      </div>
+      <IconButton icon="cross" label="Dismiss" onClick={() => (problem.value = null)} />
+    </div>
+  );
+}
