@@ -220,7 +220,9 @@ WINDOW = f"{STRIDES}, dilation_h_factor = 1, dilation_w_factor = 1"
 
 def conv(d, x):
     w, b = d((6, 2, 2, 4)), d((6,))
-    return case([x, Constant(w), Constant(b)], np.einsum("nyxchw,ohwc->nyxo", windows(x, 2), w)[:, ::2] + b, attrs=WINDOW)
+    return case(
+        [x, Constant(w), Constant(b)], np.einsum("nyxchw,ohwc->nyxo", windows(x, 2), w)[:, ::2] + b, attrs=WINDOW
+    )
 
 
 def depthwise(d, x):

@@ -45,7 +45,7 @@ fn given(attrs: &mut Attrs) -> Name {
 fn entry_names(function: &Attrs, key: &str, count: usize) -> Vec<Name> {
     let entry: Attrs = function.read("tf.entry_function").unwrap_or_default();
     let names = entry.get(key).and_then(Attr::as_str).unwrap_or_default().split(',');
-    let names: Vec<Name> = names.map(|name| Some(name.trim().into())).collect();
+    let names: Vec<Name> = names.map(str::trim).map(|name| (!name.is_empty()).then(|| name.into())).collect();
     if names.len() == count { names } else { vec![None; count] }
 }
 
@@ -58,7 +58,11 @@ fn from_path(path: &str, roots: &[&str]) -> Name {
     let keys = keys.split(['[', ']', '\'', '"']).map(|key| key.trim_start_matches('.'));
     let is_position = |key: &&str| key.bytes().all(|byte| byte.is_ascii_digit());
     let keys: Vec<&str> = keys.filter(|key| !key.is_empty()).collect();
-    (!keys.iter().all(is_position)).then(|| keys.join(".").into())
+    match keys.first() {
+        _ if keys.iter().all(is_position) => None,
+        Some(first) if is_position(first) => Some(path.into()),
+        _ => Some(keys.join(".").into()),
+    }
 }
 
 fn unique(names: impl Iterator<Item = Name>) -> Vec<Name> {

@@ -140,27 +140,33 @@ impl Model {
         Ok(())
     }
 
-    /// A reshape to the same shape, which has a kernel for every type and rank.
+    /// A reshape to the same shape, which has a kernel for every type and rank. LiteRT folds that of a
+    /// constant as it loads, and then crashes in a branch and rejects an empty result; so that is broadcast.
     fn copy(&mut self, subgraph: &mut Subgraph, source: i32) -> i32 {
         let ty = subgraph.tensors[source as usize].ty.clone();
+        let broadcast = Op::from(Builtin { kind: Code::BroadcastTo });
+        let shape_type = TensorType::new(Elem::I32, [Dim::from(ty.rank())]);
+        let (op, version) = match support::accepts(&broadcast, &[&ty, &shape_type], &[&ty]) {
+            Ok(version) if subgraph.tensors[source as usize].buffer != 0 => (broadcast, version),
+            _ => (Builtin { kind: Code::Reshape }.into(), 1),
+        };
         let sizes = ty
             .shape()
             .map(|shape| Tensor::from_scalars(Elem::I32, [ty.rank()], shape.iter().map(|&size| size as i64)));
         let buffer = sizes.map_or(0, |sizes| self.buffer(&Weight::dense(sizes)));
-        let shape_type = TensorType::new(Elem::I32, [Dim::from(ty.rank())]);
         let shape = subgraph.tensor(format!("shape:{}", subgraph.tensors.len()), shape_type, buffer);
         let copy = subgraph.tensor(format!("copy:{}", subgraph.tensors.len()), ty, 0);
-        let operator = |op: Op, inputs, output| Operator {
+        let operator = |op: Op, version, inputs, output| Operator {
             op,
-            version: 1,
+            version,
             inputs,
             outputs: vec![output],
             subgraphs: Vec::new(),
         };
         if buffer == 0 {
-            subgraph.operators.push(operator(Shape { out_type: Elem::I32 }.into(), vec![source], shape));
+            subgraph.operators.push(operator(Shape { out_type: Elem::I32 }.into(), 1, vec![source], shape));
         }
-        subgraph.operators.push(operator(Builtin { kind: Code::Reshape }.into(), vec![source, shape], copy));
+        subgraph.operators.push(operator(op, version, vec![source, shape], copy));
         copy
     }
 }

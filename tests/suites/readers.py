@@ -1,0 +1,111 @@
+"""Reads the lab's public suites and models, and compares what different containers give.
+
+Needs $STEPDOWN, the binary, and $STEPDOWN_LAB. Exits 1 after listing every failure.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "litert"))
+from harness import run_litert, run_stepdown  # noqa: E402
+
+LAB = Path(os.environ["STEPDOWN_LAB"])
+SUITES = LAB / "suites"
+# These are only shown, with their attributes as each container spells them.
+AS_SPELLED = re.compile(
+    r"stablehlo\.(all_|async_|collective_|composite|custom_call|dynamic_broadcast|dynamic_conv|infeed|outfeed|recv"
+    r"|reduce_scatter|rng|select_and_scatter|send|set_dimension_size|torch_index_select|unary_einsum)"
+)
+INVALID_ON_PURPOSE = "an initial value must be"
+
+
+def show(path, text=None):
+    command = [os.environ["STEPDOWN"], "show", str(path)]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+    return done.stdout if done.returncode == 0 else done.stderr
+
+
+def is_error(shown):
+    return not shown.startswith(("func.func", "module"))
+
+
+def unread(paths):
+    for path in paths:
+        shown = show(path)
+        yield f"{path.name}: {shown}" if is_error(shown) else ""
+
+
+def comparable(line):
+    line = re.sub(r"!quant\.uniform<[^>]*>", "!quant", line)
+    return re.sub(r" \{.*\}", "", line) if AS_SPELLED.search(line) else line
+
+
+def differing(pairs):
+    for one, other in pairs:
+        a, b = ([comparable(line) for line in show(path).splitlines()] for path in (one, other))
+        lines = [f"{x}\n{y}" for x, y in zip(a, b, strict=False) if x != y]
+        yield f"{other}:\n{lines[:1]}" if lines or len(a) != len(b) or is_error(a[0]) else ""
+
+
+def unread_sections():
+    for path in sorted((SUITES / "converter-rewrites").rglob("*.mlir")):
+        for section in re.split(r"(?m)^// -----.*$", path.read_text()):
+            if re.search(r"(?m)^\s*func\.func", section):
+                shown = show("-", section)
+                yield f"{path.name}: {shown}" if is_error(shown) and INVALID_ON_PURPOSE not in shown else ""
+
+
+def misread_tflite(paths):
+    """Where both can run a file, our interpreter must agree with LiteRT."""
+    for path in paths:
+        try:
+            slots = Interpreter(str(path)).get_input_details()
+        except (RuntimeError, ValueError):
+            continue
+        if any(slot["dtype"] not in (np.float32, np.int32, np.int64, np.bool_) for slot in slots):
+            continue
+        random = np.random.default_rng(0)
+        inputs = [np.asarray(random.uniform(0.5, 1.9, slot["shape"])).astype(slot["dtype"]) for slot in slots]
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder) / "model.tflite"
+            copy.write_bytes(path.read_bytes())
+            has_one_entry = show(copy).count("func.func") == 1
+            ours, theirs = run_stepdown(copy, inputs), run_litert(copy, inputs, "builtin")
+        if has_one_entry and not isinstance(ours, str) and not isinstance(theirs, str):
+            pairs = zip(ours, theirs, strict=True)
+            agree = all(a.shape == b.shape and np.allclose(a, b, 1e-3, 1e-4, equal_nan=True) for a, b in pairs)
+            yield "" if agree else f"{path.name}: differs from LiteRT"
+
+
+def main():
+    artifacts = sorted((SUITES / "vhlo-bytecode").glob("*.bc"))
+    texts = sorted((SUITES / "vhlo-bytecode").glob("*.mlir"))
+    tflite = sorted(path for path in (SUITES / "litert-models").rglob("*") if path.suffix in (".tflite", ".bin"))
+    models = sorted((LAB / "models").glob("*/model.mlir"))
+    checks = {
+        "stablehlo-dynamic is read": unread(sorted((SUITES / "stablehlo-dynamic").glob("*.mlir"))),
+        "vhlo-bytecode is read": unread(artifacts + texts),
+        "artifacts equal their text": differing((t, a) for a in artifacts if (t := a.with_suffix("")) in texts),
+        "models are equal as text and bytecode": differing((m, m.with_suffix(".mlirbc")) for m in models),
+        "converter-rewrites is read": unread_sections(),
+        "litert-models is read": unread(tflite),
+        "litert-models runs as in LiteRT": misread_tflite(tflite),
+    }
+    failed = False
+    for title, outcomes in checks.items():
+        outcomes = list(outcomes)
+        failures = [outcome for outcome in outcomes if outcome]
+        print(f"{title}: {len(outcomes) - len(failures)} of {len(outcomes)}", *failures, sep="\n")
+        failed |= bool(failures) or not outcomes
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()
