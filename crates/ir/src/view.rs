@@ -81,9 +81,13 @@ impl<'g> View<'g> {
             .map(move |id| self.node(id))
     }
 
+    fn successor(self, value: Value) -> Option<Value> {
+        self.value_data(value).forward.filter(|&(step, _)| step <= self.step).map(|(_, next)| next)
+    }
+
     /// What `value` has become by this step.
     pub fn resolve(self, mut value: Value) -> Value {
-        while let Some((_, next)) = self.value_data(value).forward.filter(|&(step, _)| step <= self.step) {
+        while let Some(next) = self.successor(value) {
             value = next;
         }
         value
@@ -132,7 +136,7 @@ impl<'g> View<'g> {
         while let Some(value) = pending.pop() {
             let data = self.value_data(value);
             users.extend(data.readers.iter().filter(|&&id| self.contains(id)));
-            pending.extend(data.predecessors.iter().filter(|&&old| self.resolve(old) != old));
+            pending.extend(data.predecessors.iter().filter(|&&old| self.successor(old).is_some()));
         }
         users.sort_unstable();
         users.dedup();

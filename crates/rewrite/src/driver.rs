@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use stepdown_ir::{Error, Function, Graph, Node, OpId, OpTag, Patch, Region, Result, View};
 
-/// A pass may take this many steps for each op it starts with, on top of `SPARE_STEPS`.
-const STEPS_PER_OP: usize = 500;
-const SPARE_STEPS: usize = 100_000;
+/// Within a pass, an op may be rewritten, and what it becomes rewritten again, this many times.
+const MAX_GENERATIONS: u16 = 1000;
 /// The users of a value are looked at again when it loses one, unless there are more than this.
 const FEW_USERS: usize = 4;
 
@@ -68,6 +67,8 @@ struct Driver<'g> {
     enters_scalar_regions: bool,
     queue: VecDeque<OpId>,
     queued: Vec<bool>,
+    /// For each op, how many rewrites of this pass led to it.
+    generations: Vec<u16>,
     seen: SeenOps,
 }
 
@@ -78,8 +79,8 @@ impl<'g> Driver<'g> {
         stage: &'static str,
         enters_scalar_regions: bool,
     ) -> Self {
-        let (by_root, queue, queued, seen) = Default::default();
-        Driver { graph, rules, by_root, stage, enters_scalar_regions, queue, queued, seen }
+        let (by_root, queue, queued, generations, seen) = Default::default();
+        Driver { graph, rules, by_root, stage, enters_scalar_regions, queue, queued, generations, seen }
     }
 
     fn run(mut self, settings: &Settings, progress: &mut dyn FnMut(usize)) -> Result<()> {
@@ -88,8 +89,6 @@ impl<'g> Driver<'g> {
         if self.rules.iter().all(|rule| matches!(rule.action, Action::Function(_))) {
             return Ok(());
         }
-        let size = prepare::inlined_size(self.graph.head())?;
-        let budget = self.graph.steps().len().saturating_add(size.saturating_mul(STEPS_PER_OP) + SPARE_STEPS);
         // The worklist revisits only close neighbours of a change, so a last sweep must find nothing.
         loop {
             let before = self.graph.steps().len();
@@ -105,10 +104,8 @@ impl<'g> Driver<'g> {
                 let Some((patch, rule)) = self.first_match(id)? else { continue };
                 self.graph.commit(patch, &rule.info, self.stage);
                 self.revisit_last_step();
+                self.count_generation(id)?;
                 let steps = self.graph.steps().len();
-                if steps > budget {
-                    return Err(self.out_of_steps());
-                }
                 if steps.is_multiple_of(1024) {
                     progress(steps);
                 }
@@ -167,7 +164,7 @@ impl<'g> Driver<'g> {
             self.queue.push_front(id);
         }
         let before = self.graph.view(view.step() - 1);
-        let readers = step.replaced.iter().flat_map(|&(old, _)| before.users(old));
+        let readers = step.replaced.iter().flat_map(|&(old, _)| few_users(before, old));
         let released = step.removed.iter().flat_map(|&id| view.node(id).inputs());
         let neighbours = released.filter(|&value| (1..=FEW_USERS).contains(&view.use_count(value)));
         for id in readers.chain(neighbours.flat_map(|value| few_users(view, value))).map(|node| node.id) {
@@ -177,7 +174,18 @@ impl<'g> Driver<'g> {
         }
     }
 
-    fn out_of_steps(&self) -> Error {
+    /// Stops rules that undo each other. Calls are exempt: they may nest deeply, and are known to end.
+    fn count_generation(&mut self, root: OpId) -> Result<()> {
+        let root = self.graph.head().node(root);
+        let parent = self.generations.get(root.id.index()).copied().unwrap_or(0);
+        let generation = parent + u16::from(root.callee().is_none());
+        let first_new = self.graph.steps().last().and_then(|step| step.added.first());
+        self.generations.resize(first_new.map_or(self.graph.op_bound(), |id| id.index()), 0);
+        self.generations.resize(self.graph.op_bound(), generation);
+        if generation > MAX_GENERATIONS { Err(root.blame(self.endless())) } else { Ok(()) }
+    }
+
+    fn endless(&self) -> Error {
         let recent = self.graph.steps().iter().rev().take(100);
         let names: std::collections::BTreeSet<&str> = recent.map(|step| step.rule.name).collect();
         Error::internal(format!(

@@ -29,7 +29,7 @@ macro_rules! pass {
 }
 
 pub(crate) static PASSES: &[Pass] = &[
-    pass!("prepare": prepare::composites::RULES, prepare::calls::RULES, prepare::devices::RULES),
+    pass!("prepare": prepare::functions::EARLY_RULES, prepare::composites::RULES, prepare::calls::RULES, prepare::devices::RULES),
     pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES, prepare::floats::RULES),
     pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES),
     pass!("recognize", simplifying: recognize::softmax::RULES, recognize::activations::RULES, recognize::arg_max::RULES),

@@ -125,7 +125,8 @@ macro_rules! function_rule {
 /// A guard. Its reason is shown beside the op that stayed.
 macro_rules! require {
     ($condition:expr, $($reason:tt)+) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err($crate::Skip::refused(format!($($reason)+)));
         }
     };

@@ -8,6 +8,12 @@ pub fn is_elementwise(op: &Op) -> bool {
     matches!(op.tag(), Unary | Binary | Compare | Select | Clamp | Convert | ReducePrecision | Fma)
 }
 
+/// Whether a broadcast or a transpose may move from its operands to its result. Those of a complex
+/// tensor move the other way, to its parts.
+pub fn lets_movement_pass(op: &Op) -> bool {
+    is_elementwise(op) && !matches!(op, Op::Binary(op) if op.kind == BinaryKind::Complex)
+}
+
 /// Whether `region` is a function's body or control flow within it, rather than a reducer or the like.
 pub fn holds_tensor_code(region: Region) -> bool {
     use OpTag::*;

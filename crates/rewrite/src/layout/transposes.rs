@@ -50,7 +50,7 @@ fn untransposed<'e>(edit: &'e Edit<'e>, node: Node) -> Result<(Axes, Vec<Val<'e>
 }
 
 fn defer_transpose_elementwise(graph: View, node: Node) -> Outcome {
-    (is_elementwise(node.op) && node.inputs().any(|input| graph.def::<Transpose>(input).is_some()))
+    (lets_movement_pass(node.op) && node.inputs().any(|input| graph.def::<Transpose>(input).is_some()))
         .matched()?;
     let edit = Edit::at(node);
     let (permutation, operands) = untransposed(&edit, node)?;

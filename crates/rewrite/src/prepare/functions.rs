@@ -8,10 +8,13 @@ use crate::Settings;
 use crate::prelude::*;
 use stepdown_ir::{Builder, Error, Function};
 
+/// For before inlining, which removes the tuples that these leave.
+pub const EARLY_RULES: &[Rule] =
+    &[function_rule!(flatten_signature, Exact, "A tuple among the inputs or outputs becomes its elements.")];
+
 pub const RULES: &[Rule] = &[
     function_rule!(remove_unused_functions, Exact, "A private function that nothing calls can go."),
     function_rule!(bind_weights, Exact, "An input that the user gives a value for becomes a constant."),
-    function_rule!(flatten_signature, Exact, "A tuple among the inputs or outputs becomes its elements."),
 ];
 
 fn remove_unused_functions(graph: View, _: &Function, _: &Settings) -> Outcome {

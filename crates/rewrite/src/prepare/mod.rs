@@ -14,7 +14,7 @@ mod size_values;
 mod source_check;
 
 pub use shapes::assumptions;
-pub use source_check::{check_refined, check_source, inlined_size};
+pub use source_check::{check_refined, check_source};
 
 use stepdown_ir::Function;
 

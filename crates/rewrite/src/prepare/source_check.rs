@@ -29,11 +29,11 @@ pub fn check_source(view: View, settings: &Settings) -> Result<()> {
             return Err(error.help(format!("its inputs are: {}", inputs.join(", "))));
         }
     }
-    inlined_size(view).map(drop)
+    check_calls(view)
 }
 
-/// The number of ops in the entry functions once every call is inlined. Recursion is an error.
-pub fn inlined_size(view: View) -> Result<usize> {
+/// Inlining must end, and leave a graph of bounded size.
+fn check_calls(view: View) -> Result<()> {
     let mut calls = DiGraphMap::<&str, ()>::new();
     let mut bodies = FxHashMap::<&str, (usize, Vec<&str>)>::default();
     let mut pending: Vec<&str> = view.entries().iter().map(|function| &*function.name).collect();
@@ -68,7 +68,7 @@ pub fn inlined_size(view: View) -> Result<usize> {
             Error::input(format!("the model has more than {MAX_INLINED_OPS} ops once its calls are inlined"));
         return Err(error.help("write repeated parts as a loop"));
     }
-    Ok(total)
+    Ok(())
 }
 
 /// Rules take equal sizes to be proven equal, so none may be a bare `?`.

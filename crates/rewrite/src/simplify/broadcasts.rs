@@ -29,7 +29,7 @@ fn broadcast_to_reshape(graph: View, broadcast: Node<BroadcastInDim>) -> Outcome
 
 // add(x, broadcast(b))  =>  add(x, b). If no operand has the whole shape, the result is broadcast instead.
 fn absorb_broadcast(graph: View, node: Node) -> Outcome {
-    is_elementwise(node.op).matched()?;
+    lets_movement_pass(node.op).matched()?;
     let wide_splat = |value: Value| graph.splat(value).is_some() && graph.ty(value).rank() > 0;
     node.inputs().any(|input| wide_splat(input) || graph.def::<BroadcastInDim>(input).is_some()).matched()?;
 

@@ -1,0 +1,9 @@
+// rule: broadcast_to_reshape
+
+func.func @swapping(%x: tensor<2x3xf32>) -> tensor<3x1x2xf32> {
+  %y = stablehlo.broadcast_in_dim %x, dims = [2, 0] : (tensor<2x3xf32>) -> tensor<3x1x2xf32>
+  return %y : tensor<3x1x2xf32>
+}
+//> - %1 = stablehlo.broadcast_in_dim %0 {broadcast_dimensions = [2, 0]} : tensor<3x1x2xf32>
+//> + %2 = stablehlo.transpose %0 {permutation = [1, 0]} : tensor<3x2xf32>
+//> + %1 = stablehlo.reshape %2 : tensor<3x1x2xf32>

@@ -1,0 +1,30 @@
+// rule: legalize_binary
+
+func.func @bytes_are_widened(%a: tensor<4xi8>, %b: tensor<4xi8>) -> tensor<4xi8> {
+  %y = stablehlo.multiply %a, %b : tensor<4xi8>
+  return %y : tensor<4xi8>
+}
+//> - %2 = stablehlo.multiply %0, %1 : tensor<4xi8>
+//> + %3 = stablehlo.convert %0 : tensor<4xi32>
+//> + %4 = stablehlo.convert %1 : tensor<4xi32>
+//> + %5 = tfl.mul %3, %4 : tensor<4xi32>
+//> + %2 = stablehlo.convert %5 : tensor<4xi8>
+
+func.func @unsigned_maximum(%a: tensor<4xui32>) -> tensor<4xui32> {
+  %b = stablehlo.constant dense<[0, 2, 2147483648, 4294967295]> : tensor<4xui32>
+  %y = stablehlo.maximum %a, %b : tensor<4xui32>
+  return %y : tensor<4xui32>
+}
+//> - %1 = stablehlo.constant dense<[0, 2, 2147483648, 4294967295]> : tensor<4xui32>
+//> - %2 = stablehlo.maximum %0, %1 : tensor<4xui32>
+//> + %3 = stablehlo.convert %0 : tensor<4xi64>
+//> + %5 = stablehlo.constant dense<[0, 2, 2147483648, 4294967295]> : tensor<4xi64>
+//> + %6 = tfl.maximum %3, %5 : tensor<4xi64>
+//> + %2 = stablehlo.convert %6 : tensor<4xui32>
+
+func.func @double(%a: tensor<4xf64>) -> tensor<4xf64> {
+  %y = stablehlo.add %a, %a : tensor<4xf64>
+  return %y : tensor<4xf64>
+}
+//> refused: LiteRT's ADD does not compute f64 correctly
+//> not converted: cannot convert `stablehlo.add`: LiteRT does not compute in f64
