@@ -19,7 +19,7 @@ export function pageTest(name, body, options = {}) {
   test(name, async () => {
     const page = await site.browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
     const faults = [];
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.STEPDOWN_TEST_TIMEOUT ?? 60_000));
     page.on("pageerror", (error) => faults.push(error.message));
     page.on(
       "request",

@@ -33,9 +33,12 @@ pageTest("regions and functions open", async (page) => {
   assert.ok((await pictureWords(page)).includes("argument 0"));
   await button(page.getByRole("navigation"), "@main").click();
   await drawn(page, { cards });
-  await page.getByRole("combobox", { name: "Function" }).selectOption({ index: 1 });
-  await changes(page, cards);
-  assert.ok((await pictureWords(page)).includes("tanh"));
+
+  await button(page, "stepdown").click();
+  const source = await atSource(page, "Log-softmax");
+  await page.getByRole("combobox", { name: "Function" }).selectOption("@log_softmax");
+  await changes(page, source.cards);
+  assert.ok((await pictureWords(page)).includes("exponential"));
 });
 
 pageTest("constants are written on their users, and a widely shared value is a stub", async (page) => {

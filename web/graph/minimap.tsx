@@ -31,7 +31,7 @@ export function Minimap({ picture }: { picture: Picture }) {
         card.x * across,
         card.y * down,
         Math.max(1, card.width * across),
-        Math.max(0.5, card.height * down),
+        Math.max(1, card.height * down),
       );
     }
   }, [picture, colours, width, height]);
@@ -53,11 +53,7 @@ export function Minimap({ picture }: { picture: Picture }) {
     bottom: share(bounds.height - area.y - area.height, bounds.height),
   };
   return (
-    <div
-      class="minimap"
-      aria-hidden="true"
-      hidden={area.height > 0.8 * bounds.height && area.width > 0.8 * bounds.width}
-    >
+    <div class="minimap" aria-hidden="true">
       <div>
         <canvas ref={canvas} onPointerDown={go} onPointerMove={go} />
         <i style={window} />

@@ -33,6 +33,9 @@ const HEATS: [Heat | null, string][] = [
   ["error", "Error of the step that made it"],
 ];
 
+/** A picture wider or taller than this gets a minimap. */
+const NEEDS_MAP = 1400;
+
 export function Stage() {
   const shown = picture.value;
   return (
@@ -40,7 +43,7 @@ export function Stage() {
       <Toolbar />
       <div class="panes">
         {shown && <Panes shown={shown} />}
-        {shown && <Minimap picture={shown} />}
+        {shown && Math.max(shown.bounds.width, shown.bounds.height) > NEEDS_MAP && <Minimap picture={shown} />}
         {shown && <Zoom shown={shown} />}
         <p class="notice" role="status">
           {notice.value}

@@ -1,10 +1,11 @@
 import { formatCount, formatError, plural } from "../format";
-import { core, options, outline, report, ruleAt } from "../state/model";
+import { core, lastStep, options, outline, report, ruleAt } from "../state/model";
 import { verdicts } from "../state/numbers";
-import { pinned, selection, span, step } from "../state/place";
+import { mode, pinned, selection, span, step } from "../state/place";
 import { Facts, Section } from "../widgets/controls";
 import { useAnswer } from "../widgets/hooks";
 import { OpLinks } from "./op-link";
+import { Operators, Result } from "./result";
 import { RuleSwitch } from "./rule-list";
 import { Outcome } from "./timeline";
 
@@ -29,6 +30,7 @@ export function StepDetails() {
     ...(report.value?.warnings ?? []),
     ...(report.value?.assumptions ?? []).map((text) => `Assumes: ${text}`),
   ];
+  const atResult = mode.value === "model" && step.value === lastStep.value && !report.value?.error && report.value;
   const switchedOff = options.value.disable ?? [];
   return (
     <>
@@ -41,6 +43,8 @@ export function StepDetails() {
             </h2>
             <p>All that {plural(to - from, "step")} changed.</p>
           </>
+        ) : atResult ? (
+          <Result report={atResult} />
         ) : (
           <Step />
         )}
@@ -64,12 +68,13 @@ export function StepDetails() {
           ))}
         </Section>
       )}
-      {change && change.removed.count > 0 && (
+      {atResult && !selection.value && <Operators report={atResult} />}
+      {!atResult && change && change.removed.count > 0 && (
         <Section title={`Removed · ${formatCount(change.removed.count)}`}>
           <OpLinks ops={change.removed} withPath />
         </Section>
       )}
-      {change && change.added.count > 0 && (
+      {!atResult && change && change.added.count > 0 && (
         <Section title={`Added · ${formatCount(change.added.count)}`}>
           <OpLinks ops={change.added} />
         </Section>

@@ -30,10 +30,10 @@ const BEST_FIRST: (Verdict | undefined)[] = [undefined, "matches", "rounding", "
 function group(rules: Rule[], ruleOf: Uint32Array, checked: StepCheck[] | null, filter: string): Group[] {
   const stages = new Map<string, Group>();
   const words = filter.toLowerCase().split(/\s+/);
-  const parents = rules.map(({ name, stage }) => {
+  const parents = rules.map(({ name, stage }, index) => {
     if (!words.every((word) => `${stage} ${name}`.toLowerCase().includes(word))) return [];
     const outer = stages.get(stage) ?? { key: stage, name: stage, depth: 0, steps: [], rules: [] };
-    const inner: Group = { key: `${stage}/${name}`, name, depth: 1, steps: [], rules: [] };
+    const inner: Group = { key: `${index}/${name}`, name, depth: 1, steps: [], rules: [] };
     stages.set(stage, outer);
     outer.rules.push(inner);
     return [outer, inner];

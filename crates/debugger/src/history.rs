@@ -1,13 +1,16 @@
 //! A sequence of graphs: our own rewrites, or the output of someone else's passes.
 
+use std::rc::Rc;
 use stepdown::Model;
-use stepdown_ir::{Graph, View};
+use stepdown_ir::{Graph, Step, View};
 use stepdown_layout::Diff;
 
 /// A graph, with the name of what produced it.
 pub struct Pass {
     pub name: String,
-    pub model: Model,
+    /// What else there is to say about it, if anything.
+    pub note: String,
+    pub model: Rc<Model>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +38,15 @@ impl<'g> History<'g> {
     pub(crate) fn diff(self, from: usize, to: usize) -> Diff<'g> {
         let (before, after) = (self.view(from), self.view(to));
         match self {
-            History::Rewrites(_) => Diff::between(before, after),
-            History::Passes(_) => Diff::matching(before, after),
+            History::Rewrites(graph) if !graph.steps().iter().take(to).skip(from).any(copies_functions) => {
+                Diff::between(before, after)
+            }
+            _ => Diff::matching(before, after),
         }
     }
+}
+
+/// Such a step gives every op a new id, so only matching tells which of them it changed.
+fn copies_functions(step: &Step) -> bool {
+    step.root.is_none() && !step.added.is_empty()
 }

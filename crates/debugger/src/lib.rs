@@ -7,6 +7,7 @@ mod excerpt;
 mod faulty;
 mod history;
 mod lineage;
+mod log;
 mod mention;
 mod opened;
 mod outline;

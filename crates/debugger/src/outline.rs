@@ -1,7 +1,7 @@
 //! The timeline: which rule made each step.
 
-use crate::History;
 use crate::mention::{Few, Mention};
+use crate::{History, Pass};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use stepdown_ir::{Numerics, Op, RuleInfo};
@@ -11,7 +11,7 @@ use stepdown_layout::{Face, Item, Side};
 pub struct Rule {
     pub name: String,
     pub stage: &'static str,
-    pub summary: &'static str,
+    pub summary: String,
     pub numerics: Option<Numerics>,
     pub source: Option<String>,
 }
@@ -19,7 +19,13 @@ pub struct Rule {
 impl Rule {
     pub fn of(stage: &'static str, info: &RuleInfo) -> Rule {
         let source = Some(format!("{}:{}", info.file, info.line));
-        Rule { name: info.name.into(), stage, summary: info.summary, numerics: Some(info.numerics), source }
+        Rule {
+            name: info.name.into(),
+            stage,
+            summary: info.summary.into(),
+            numerics: Some(info.numerics),
+            source,
+        }
     }
 }
 
@@ -51,32 +57,27 @@ impl History<'_> {
     pub fn outline(self) -> Outline {
         let op_counts = (0..=self.last_step()).map(|step| self.view(step).op_count() as u32).collect();
         let mut outline = Outline { op_counts, inputs: self.inputs(), ..Outline::default() };
-        let mut known = FxHashMap::default();
-        let mut note = |key, rule: &dyn Fn() -> Rule| {
-            let index = *known.entry(key).or_insert_with(|| {
-                outline.rules.push(rule());
-                outline.rules.len() as u32 - 1
-            });
-            outline.rule_of.push(index);
-        };
         match self {
             History::Rewrites(graph) => {
+                let mut known = FxHashMap::default();
                 for step in graph.steps() {
-                    note((step.stage, step.rule.name), &|| Rule::of(step.stage, step.rule));
+                    outline.rule_of.push(*known.entry((step.stage, step.rule.name)).or_insert_with(|| {
+                        outline.rules.push(Rule::of(step.stage, step.rule));
+                        outline.rules.len() as u32 - 1
+                    }));
                 }
             }
             History::Passes(passes) => {
-                let summary = "Ops are matched with those of the step before, by location and by structure.";
-                for pass in &passes[1..] {
-                    let rule = || Rule {
-                        name: pass.name.clone(),
-                        stage: "passes",
-                        summary,
-                        numerics: None,
-                        source: None,
-                    };
-                    note(("passes", &pass.name), &rule);
-                }
+                // Each keeps its own row: their order is what one looks for.
+                let rule = |pass: &Pass| {
+                    let summary = format!(
+                        "Ops are matched with the step before by location and structure. {}",
+                        pass.note
+                    );
+                    Rule { name: pass.name.clone(), stage: "passes", summary, numerics: None, source: None }
+                };
+                outline.rules = passes[1..].iter().map(rule).collect();
+                outline.rule_of = (0..outline.rules.len() as u32).collect();
             }
         }
         outline

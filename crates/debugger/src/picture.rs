@@ -5,7 +5,7 @@ use crate::mention::location;
 use crate::{History, Ref};
 use serde::Deserialize;
 use stepdown_ir::{Error, Op, OpId, Region, Result, View};
-use stepdown_layout::{Folding, Item, Scene, Side, Style};
+use stepdown_layout::{Folding, Item, Scene, Side, Style, written_constant};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -100,7 +100,7 @@ impl<'g> History<'g> {
         subject.into_iter().for_each(|item| mark(item, |marks| marks.revealed = true));
         let outward = |id| std::iter::successors(Some(view.node(id)), |node| node.parent().owner());
         for node in blocked.iter().filter(|&&id| view.contains(id)).flat_map(|&id| outward(id)) {
-            mark(Item::Op(node.id), |marks| marks.blocked = true);
+            mark(shown_for(view, Item::Op(node.id)), |marks| marks.blocked = true);
         }
         for &id in self.fresh(request.to).iter().filter(|_| request.mode == Mode::Model) {
             mark(Item::Op(id), |marks| marks.fresh = true);
@@ -171,8 +171,12 @@ impl<'g> History<'g> {
 
 /// A constant is written on its users, so the first of them stands for it.
 fn shown_for(view: View, item: Item) -> Item {
-    let constant = item.results(view).first().copied().filter(|&value| view.constant(value).is_some());
-    constant.and_then(|value| Some(Item::Op(view.users(value).first()?.id))).unwrap_or(item)
+    let user = |item: &Item| {
+        let value =
+            item.results(view).first().copied().filter(|&value| written_constant(view, value).is_some())?;
+        Some(Item::Op(view.users(value).first()?.id))
+    };
+    std::iter::successors(Some(item), user).last().unwrap_or(item)
 }
 
 fn trail(region: Region) -> Vec<Place> {

@@ -2,7 +2,7 @@
 
 use crate::{Diff, Item, Side, Sides};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stepdown_ir::{Location, Op, Region, Value};
+use stepdown_ir::{Location, Node, Op, Region, Value, View};
 
 /// How many ops away from a change the picture reaches.
 const REACH: usize = 2;
@@ -10,6 +10,19 @@ const REACH: usize = 2;
 const MAX_USERS: usize = 6;
 /// Past this many ops a change needs no more than its direct neighbours.
 const ROOMY: usize = 24;
+/// How many reshapes and broadcasts of a constant may be written on its user along with it.
+const MAX_DRESSING: usize = 3;
+
+/// The constant that `value` is, if need be after a few reshapes and broadcasts.
+pub fn written_constant(view: View, value: Value) -> Option<Value> {
+    let source = |&value: &Value| {
+        let node = view.producer(value)?;
+        matches!(node.op, Op::Reshape(_) | Op::BroadcastInDim(_)).then(|| node.operand(0))
+    };
+    std::iter::successors(Some(value), source)
+        .take(MAX_DRESSING + 1)
+        .find(|&value| view.constant(value).is_some())
+}
 
 /// One op or parameter, as each side has it.
 #[derive(Clone, Copy)]
@@ -67,7 +80,9 @@ impl Members {
         for &param in region.params().iter().chain(region.captured()) {
             members.add(diff, Side::After, Item::Param(param));
         }
-        for node in region.nodes().into_iter().filter(|node| !matches!(node.op, Op::Constant(_))) {
+        let is_written =
+            |node: &Node| node.results().any(|value| written_constant(region.view, value).is_some());
+        for node in region.nodes().into_iter().filter(|node| !is_written(node)) {
             members.add(diff, Side::After, Item::Op(node.id));
         }
         members
@@ -105,7 +120,7 @@ impl Members {
 
     fn add_inputs(&mut self, diff: &Diff, side: Side, item: Item) {
         let (view, Item::Op(id)) = (diff.view(side), item) else { return };
-        for value in view.node(id).inputs().filter(|&value| view.constant(value).is_none()) {
+        for value in view.node(id).inputs().filter(|&value| written_constant(view, value).is_none()) {
             self.add(diff, side, Item::yielding(view, value));
         }
     }

@@ -14,7 +14,7 @@ mod scopes;
 
 pub use diff::{Diff, Item, Side};
 pub use face::{Category, Chip, Face, short_type};
-pub use gather::neighbourhood;
+pub use gather::{neighbourhood, written_constant};
 pub use layered::Sides;
 pub use scene::{Card, Scene, Style, Wire};
 pub use scopes::Folding;

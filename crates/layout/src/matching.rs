@@ -2,14 +2,14 @@
 //!
 //! Twins have the same name, attributes and result types. Among such ops, the evidence is taken in
 //! this order: the same location and the same inputs, the same location, the same inputs, the same
-//! user, and being the only one of its kind.
+//! user, and there being as many of their kind on both sides.
 
 use crate::Item;
 use crate::diff::Twins;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
-use stepdown_ir::{Node, Op, Recipe, Region, View};
+use stepdown_ir::{Node, Op, Recipe, Region, Value, View, Weight};
 
 pub(crate) fn match_views(views: [View; 2]) -> Twins {
     let mut matcher = Matcher { twins: Twins::default(), pending: Vec::new() };
@@ -37,13 +37,22 @@ type Keyed<'g> = (Node<'g>, u64);
 fn key(node: Node) -> Keyed {
     let types = node.result_types();
     let hash = match node.op {
-        // Stored weights are told apart by where they lie, which differs from file to file.
-        Op::Constant(constant) if matches!(constant.value.recipe(), Recipe::Range { .. }) => {
-            FxBuildHasher.hash_one((node.name(), types))
-        }
+        Op::Constant(constant) => FxBuildHasher.hash_one((first_bytes(&constant.value), types)),
         op => FxBuildHasher.hash_one((op, types, node.regions().len())),
     };
     (node, hash)
+}
+
+/// Enough of a weight to tell it from others, however its file stores it.
+fn first_bytes(weight: &Weight) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; weight.byte_size().min(128) as usize];
+    match weight.recipe() {
+        Recipe::Range { source, offset, encoding } => encoding.read(&**source, *offset, &mut bytes).ok()?,
+        Recipe::Dense(tensor) => bytes.iter_mut().zip(tensor.bytes()).for_each(|(byte, own)| *byte = *own),
+        Recipe::Splat(bits) => bytes = bits.to_le_bytes().into(),
+        Recipe::Derived { .. } | Recipe::Missing => return None,
+    }
+    Some(bytes)
 }
 
 impl<'g> Matcher<'g> {
@@ -75,6 +84,29 @@ impl<'g> Matcher<'g> {
         self.pair_by(&nodes, |_, _, node| counts.get(&key(node).1).filter(|[a, b]| a == b).map(|_| 0));
         self.follow_inputs(&nodes);
         self.follow_users(&nodes);
+        self.part_rewired(&nodes[1], regions[0].view);
+    }
+
+    /// An op that reads something else has changed, if nothing new or gone accounts for that.
+    fn part_rewired(&mut self, nodes: &[Keyed<'g>], old: View<'g>) {
+        let rewired = nodes.iter().filter_map(|&(after, _)| {
+            let &Item::Op(id) = self.twins[1].get(&Item::Op(after.id))? else { return None };
+            let differ = |(a, b)| {
+                let (a, b) = (Item::yielding(old, a), Item::yielding(after.view, b));
+                self.twins[0].get(&a).is_some_and(|&twin| twin != b && self.twins[1].contains_key(&b))
+            };
+            let is_constant = |&(a, b): &(Value, Value)| {
+                let pair = old.producer(a).zip(after.view.producer(b));
+                pair.is_some_and(|(a, b)| matches!(a.op, Op::Constant(_)) && key(a).1 == key(b).1)
+            };
+            let (ours, theirs) = (old.node(id).inputs(), after.inputs());
+            let is_rewired =
+                ours.len() != theirs.len() || ours.zip(theirs).filter(|pair| !is_constant(pair)).any(differ);
+            is_rewired.then_some([id, after.id])
+        });
+        for ids in rewired.collect::<Vec<_>>() {
+            self.twins.iter_mut().zip(ids).for_each(|(twins, id)| _ = twins.remove(&Item::Op(id)));
+        }
     }
 
     fn is_single(&self, side: usize, node: Node) -> bool {

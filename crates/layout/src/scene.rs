@@ -1,13 +1,13 @@
 //! Cards and the wires between them.
 
-use crate::gather::{Member, Members};
+use crate::gather::{Member, Members, written_constant};
 use crate::layered::{Point, ranks};
 use crate::scopes::{groups, scope_of};
 use crate::{Chip, Diff, Face, Folding, Item, Side, Sides, nest};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stepdown_ir::{Node, Region, Value};
+use stepdown_ir::{Node, Op, Region, Value};
 
 /// A value that goes to more cards than this is named on each, and not wired to them.
 const MAX_FAN_OUT: usize = 6;
@@ -152,11 +152,13 @@ impl Scene {
                             uses.push(Use { from: homes[from], to, side, value })
                         }
                         Some(_) => {}
-                        None if view.constant(value).is_none() => card.continues[0] = true,
-                        None if card.scope.is_none() && side == member.first().0 => {
-                            card.face.add_chip(Chip::constant(view, role(node, index), value));
-                        }
-                        None => {}
+                        None => match written_constant(view, value) {
+                            None => card.continues[0] = true,
+                            Some(constant) if card.scope.is_none() && side == member.first().0 => {
+                                card.face.add_chip(Chip::constant(view, role(node, index), constant));
+                            }
+                            Some(_) => {}
+                        },
                     }
                 }
             }
@@ -224,7 +226,8 @@ impl Card {
 }
 
 fn role(node: Node, index: usize) -> &'static str {
-    node.operand_names().0.get(index).copied().unwrap_or("const")
+    let is_reduction = matches!(node.op, Op::Reduce(_) | Op::ReduceWindow(_));
+    node.operand_names().0.get(index).copied().unwrap_or(if is_reduction { "init" } else { "const" })
 }
 
 /// The longest span that may be drawn, if the work of layout is to stay in proportion to the graph.

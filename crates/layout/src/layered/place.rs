@@ -1,6 +1,6 @@
 //! Horizontal positions. Vertices join into straight columns, which then settle near their neighbours.
 
-use super::grid::{Grid, Vertex};
+use super::grid::{Grid, Tie, Vertex};
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -79,8 +79,8 @@ fn distance(left: &Vertex, right: &Vertex) -> f64 {
     (left.width + right.width) / 2.0 + if left.is_block && right.is_block { BLOCK_GAP } else { TRUNK_GAP }
 }
 
-/// Puts vertices under one of their upper neighbours, as long as no two such ties cross. Trunks come
-/// first, then the longest chains of blocks, so that a model's spine runs straight.
+/// Puts vertices under one of their upper neighbours, as long as no two such ties cross. The spine
+/// comes first, then trunks, then the longest chains of blocks.
 fn align(grid: &Grid, columns: &mut DiGraph<Vec<u32>, f64>) -> Vec<Seat> {
     let mut chain_below = vec![0u32; grid.vertices.len()];
     for &vertex in grid.layers.iter().rev().flatten() {
@@ -88,6 +88,7 @@ fn align(grid: &Grid, columns: &mut DiGraph<Vec<u32>, f64>) -> Vec<Seat> {
         let below = data.down.iter().map(|tie| chain_below[tie.vertex as usize]).max().unwrap_or(0);
         chain_below[vertex as usize] = below + u32::from(data.is_block);
     }
+    let on_spine = spine(grid, &chain_below);
     let mut chain_above = vec![0u32; grid.vertices.len()];
     let mut seats = vec![(NodeIndex::new(0), 0.0); grid.vertices.len()];
     let (mut candidates, mut chosen) = (Vec::new(), BTreeMap::new());
@@ -100,11 +101,11 @@ fn align(grid: &Grid, columns: &mut DiGraph<Vec<u32>, f64>) -> Vec<Seat> {
                 let upper = grid.vertex(tie.vertex);
                 let chain = chain_above[tie.vertex as usize] + chain_below[vertex as usize];
                 // Of many equal ties the middle one wins, so that fans are symmetric.
-                let middle =
-                    |ties: &[super::grid::Tie]| grid.vertex(ties[(ties.len() - 1) / 2].vertex).position;
+                let middle = |ties: &[Tie]| grid.vertex(ties[(ties.len() - 1) / 2].vertex).position;
                 let skew = middle(&upper.down).abs_diff(lower.position) as usize
                     + index.abs_diff((lower.up.len() - 1) / 2);
-                (upper.is_block || lower.is_block, Reverse(chain), skew, vertex, index)
+                let off_spine = !(on_spine[vertex as usize] && on_spine[tie.vertex as usize]);
+                ((off_spine, upper.is_block || lower.is_block), Reverse(chain), skew, vertex, index)
             }));
         }
         candidates.sort_unstable();
@@ -126,4 +127,21 @@ fn align(grid: &Grid, columns: &mut DiGraph<Vec<u32>, f64>) -> Vec<Seat> {
         chosen.clear();
     }
     seats
+}
+
+/// Marks one longest chain of blocks. If it runs straight, a long model does not drift sideways.
+fn spine(grid: &Grid, chain_below: &[u32]) -> Vec<bool> {
+    let middle_of_longest = |mut vertices: Vec<u32>| {
+        let longest = vertices.iter().map(|&vertex| chain_below[vertex as usize]).max()?;
+        vertices.retain(|&vertex| chain_below[vertex as usize] == longest);
+        vertices.sort_by_key(|&vertex| grid.vertex(vertex).position);
+        Some(vertices[(vertices.len() - 1) / 2])
+    };
+    let below =
+        |&vertex: &u32| middle_of_longest(grid.vertex(vertex).down.iter().map(|tie| tie.vertex).collect());
+    let mut on_spine = vec![false; grid.vertices.len()];
+    for vertex in std::iter::successors(middle_of_longest(grid.layers[0].clone()), below) {
+        on_spine[vertex as usize] = true;
+    }
+    on_spine
 }
