@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import subprocess
 from pathlib import Path
 
@@ -27,9 +28,12 @@ NAMES = {np.dtype(dtype): name for name, dtype in ELEMENTS.items()}
 KERNELS = {"xnnpack": OpResolverType.AUTO, "builtin": OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES}
 
 
-def stepdown(*args):
+def stepdown(*args, seconds=120):
     command = [os.environ["STEPDOWN"], *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=False, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return subprocess.CompletedProcess(command, -1, "", "stepdown ran out of time")
 
 
 def convert(folder: Path, text, *options):
@@ -71,6 +75,7 @@ def run_litert(model, inputs, kernels):
     child = os.fork()
     if child == 0:
         try:
+            signal.alarm(60)
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
             try:
                 outcome = invoke(model, inputs, kernels)

@@ -21,7 +21,7 @@ pub fn load_array(weight: &Weight) -> Result<Array> {
         Recipe::Derived { op, inputs } => {
             let operands = inputs.iter().map(load_array).collect::<Result<_>>()?;
             let mut results = if op.is_lite() {
-                lite::apply(op, operands, spec.elem, Kernels::Plain)?
+                lite::apply(op, operands, &spec, Kernels::Plain)?
             } else {
                 hlo::apply(op, operands, std::slice::from_ref(&spec), Kernels::Plain)?
             };

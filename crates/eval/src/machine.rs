@@ -215,11 +215,13 @@ impl<'g, 'w> Machine<'g, 'w> {
     ) -> Result<Vec<Datum>> {
         let operands = operands.into_iter().map(|datum| self.array(datum)).collect::<Result<Vec<_>>>()?;
         let results = if node.is_lite() {
-            let declared = self.symbols.ty(node.ty());
+            let declared =
+                self.symbols.ty(self.view.ty(node.results().next_back().expect("it was verified")));
             let shape: Vec<usize> = declared.dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
             self.charge(node.op, &operands, &shape)?;
             let named = |error: Error| Error::new(error.kind, format!("{}: {error}", node.name()));
-            lite::apply(node.op, operands, declared.elem, self.kernels).map_err(named)?
+            lite::apply(node.op, operands, &Spec { elem: declared.elem, shape }, self.kernels)
+                .map_err(named)?
         } else {
             let (op, operands, results) = self.sized(node, operands)?;
             self.charge(&op, &operands, &results[0].shape)?;

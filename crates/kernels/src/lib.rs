@@ -17,6 +17,7 @@ mod layout;
 mod math;
 mod movement;
 mod product;
+mod random;
 mod simd;
 
 pub use arith::{Arith, arith, reduce};
@@ -29,6 +30,7 @@ pub use layout::Layout;
 pub use math::{Math, math, softmax};
 pub use movement::{Margin, accumulate, concatenate, pad, take, update};
 pub use product::{Finish, contract};
+pub use random::{halves, philox_block, three_fry_block};
 
 /// How matrix products, convolutions, softmax and transcendental functions are computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

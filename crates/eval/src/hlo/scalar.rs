@@ -213,7 +213,8 @@ fn compare(op: &Compare, a: Scalar, b: Scalar) -> bool {
 
 fn reduce_precision(op: &ReducePrecision, elem: Elem, x: Scalar) -> Scalar {
     if x.to_f64().is_nan() {
-        return x;
+        // Without a mantissa there is no NaN.
+        return if op.mantissa_bits == 0 { f64::INFINITY.into() } else { x };
     }
     let mantissa = match elem {
         Elem::F16 => 10,

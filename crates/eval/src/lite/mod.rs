@@ -7,6 +7,7 @@ mod elementwise;
 mod indexing;
 mod layers;
 mod movement;
+mod random;
 mod reduce;
 
 use crate::datum::{Spec, array_type, integers};
@@ -14,8 +15,9 @@ use stepdown_ir::ops::lite::{Activation, Code};
 use stepdown_ir::{Elem, Error, Op, Result, Tensor};
 use stepdown_kernels::{Array, Kernels, Math};
 
-/// `elem` is that of the declared result, which only conversions go by.
-pub fn apply(op: &Op, operands: Vec<Array>, elem: Elem, mode: Kernels) -> Result<Vec<Array>> {
+/// `declared` is the last result as the file states it, which only conversions and random bits go by.
+pub fn apply(op: &Op, operands: Vec<Array>, declared: &Spec, mode: Kernels) -> Result<Vec<Array>> {
+    let elem = declared.elem;
     Ok(vec![match op {
         Op::LiteBuiltin(op) => return builtin(op.kind, operands, elem, mode),
         Op::LiteArithmetic(op) => elementwise::arithmetic(op, exactly(operands)?)?,
@@ -37,6 +39,7 @@ pub fn apply(op: &Op, operands: Vec<Array>, elem: Elem, mode: Kernels) -> Result
         Op::LiteConcatenation(op) => movement::concatenation(operands, op.axis)?,
         Op::LiteStridedSlice(op) => movement::strided_slice(op, exactly(operands)?)?,
         Op::LiteGather(op) => indexing::gather(op, exactly(operands)?)?,
+        Op::LiteRngBitGenerator(op) => return random::generate(op.algorithm, exactly(operands)?, declared),
         Op::LiteShape(op) => {
             let shape = operands[0].shape();
             Tensor::from_scalars(op.out_type, [shape.len()], shape.iter().map(|&size| size as i64)).into()
