@@ -82,7 +82,7 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
     if tensors.iter().any(|ty| ty.elem == Elem::F64) && !settings.f64_as_f32 {
         return refusal(
             "LiteRT does not compute in f64".into(),
-            Some("export the model in f32, or pass --f64-as-f32"),
+            Some("pass --f64-as-f32 to compute it in f32; the check then shows what that costs in accuracy"),
         );
     }
     // The last rule to decline is the most general one, so its reason is the one that counts.

@@ -31,7 +31,8 @@ macro_rules! pass {
 pub(crate) static PASSES: &[Pass] = &[
     pass!("prepare": prepare::functions::EARLY_RULES, prepare::composites::RULES, prepare::calls::RULES, prepare::devices::RULES),
     pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES, prepare::floats::RULES),
-    pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES),
+    pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES),
+    pass!("prepare": prepare::functions::LATE_RULES),
     pass!("recognize", simplifying: recognize::softmax::RULES, recognize::activations::RULES, recognize::arg_max::RULES),
     pass!("layout", simplifying: layout::convolution::RULES, layout::transposes::RULES),
     pass!("lower", simplifying:

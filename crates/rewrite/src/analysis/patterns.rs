@@ -126,3 +126,10 @@ pub fn is_iota(graph: View, value: Value, axis: usize) -> bool {
     };
     counts() == Some(true)
 }
+
+/// The sizes that a constant or a `Sizes` op holds.
+pub fn sizes_of(graph: View, value: Value) -> Option<Vec<Dim>> {
+    let constants =
+        || Some(graph.data(value)?.scalars().map(|size| Dim::new(size.to_i128() as i64)).collect());
+    graph.def::<Sizes>(value).map(|op| op.sizes.clone()).or_else(constants)
+}

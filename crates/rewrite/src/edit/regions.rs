@@ -67,11 +67,21 @@ impl<'e> Edit<'e> {
         state: &[Val<'e>],
         step: impl FnOnce(Val<'e>, &[Val<'e>]) -> Vec<Val<'e>>,
     ) -> Vec<Val<'e>> {
-        let (limit, start) = (self.size(count), [&[self.scalar(Elem::I32, 0)], state].concat());
-        let types: Vec<Type> = start.iter().map(|value| value.full_type()).collect();
-        let condition = self.region(&types, |state| vec![state[0].lt(limit)]);
-        let body = self.region(&types, |state| [vec![state[0] + 1], step(state[0], &state[1..])].concat());
-        self.add_op(While, &start, &[condition, body], &types).split_off(1)
+        let (limit, start) = (self.size(count), [&[self.size(0)], state].concat());
+        let step = |state: &[Val<'e>]| [vec![state[0] + 1], step(state[0], &state[1..])].concat();
+        self.repeat_while(&start, |state| state[0].lt(limit), step).split_off(1)
+    }
+
+    /// Runs `step` on `state` for as long as `goes_on` holds.
+    pub fn repeat_while(
+        &'e self,
+        state: &[Val<'e>],
+        goes_on: impl FnOnce(&[Val<'e>]) -> Val<'e>,
+        step: impl FnOnce(&[Val<'e>]) -> Vec<Val<'e>>,
+    ) -> Vec<Val<'e>> {
+        let types: Vec<Type> = state.iter().map(|value| value.full_type()).collect();
+        let bodies = [self.region(&types, |state| vec![goes_on(state)]), self.region(&types, step)];
+        self.add_op(While, state, &bodies, &types)
     }
 }
 

@@ -127,8 +127,7 @@ fn legalize_pad(graph: View, node: Node) -> Outcome {
     let (low, high, interior) = match node.op {
         Op::Pad(op) => (dims(&op.edge_padding_low), dims(&op.edge_padding_high), op.interior_padding.clone()),
         Op::DynamicPad(_) => {
-            let [low, high, interior] =
-                [2, 3, 4].map(|index| super::sizes::sizes_of(graph, node.operand(index)).matched());
+            let [low, high, interior] = [2, 3, 4].map(|index| sizes_of(graph, node.operand(index)).matched());
             (low?, high?, interior?.iter().map(|gap| gap.constant()).collect::<Option<_>>().matched()?)
         }
         _ => return Err(Skip::NoMatch),

@@ -9,13 +9,6 @@ pub const RULES: &[Rule] = &[
     rule!(legalize_sizes, Exact, "A symbolic size is arithmetic on the SHAPE of an input."),
 ];
 
-/// The sizes that a constant or a `Sizes` op holds.
-pub fn sizes_of(graph: View, value: Value) -> Option<Vec<Dim>> {
-    let constants =
-        || Some(graph.data(value)?.scalars().map(|size| Dim::new(size.to_i128() as i64)).collect());
-    graph.def::<Sizes>(value).map(|op| op.sizes.clone()).or_else(constants)
-}
-
 fn legalize_iota(_: View, iota: Node<Iota>) -> Outcome {
     let edit = Edit::at(iota);
     let (ty, size) = (iota.ty(), iota.ty().dim(iota.iota_dimension));

@@ -81,6 +81,7 @@ impl Rewriter for Retype {
         let (operands, results) = (&inputs[..node.operands().len()], node.result_types());
         // These mean something about the width itself, so they keep it, between conversions.
         let keeps_width = match node.op {
+            op if op.is_lite() => true,
             Op::Constant(_) | Op::BitcastConvert(_) | Op::ReducePrecision(_) | Op::RngBitGenerator(_) => true,
             Op::Convert(_) => node.ty().elem != Elem::F64 && this.0.contains(&node.ty().elem),
             Op::Binary(op) => op.kind == BinaryKind::NextAfter,

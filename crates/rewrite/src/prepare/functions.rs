@@ -12,10 +12,12 @@ use stepdown_ir::{Builder, Error, Function};
 pub const EARLY_RULES: &[Rule] =
     &[function_rule!(flatten_signature, Exact, "A tuple among the inputs or outputs becomes its elements.")];
 
-pub const RULES: &[Rule] = &[
-    function_rule!(remove_unused_functions, Exact, "A private function that nothing calls can go."),
-    function_rule!(bind_weights, Exact, "An input that the user gives a value for becomes a constant."),
-];
+pub const RULES: &[Rule] =
+    &[function_rule!(bind_weights, Exact, "An input that the user gives a value for becomes a constant.")];
+
+/// For when nothing needs a function any more.
+pub const LATE_RULES: &[Rule] =
+    &[function_rule!(remove_unused_functions, Exact, "A private function that nothing calls can go.")];
 
 fn remove_unused_functions(graph: View, _: &Function, _: &Settings) -> Outcome {
     let entries = graph.entries();

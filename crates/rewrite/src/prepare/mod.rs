@@ -12,6 +12,7 @@ pub mod regions;
 pub mod shapes;
 mod size_values;
 mod source_check;
+pub mod symbolic_windows;
 
 pub use shapes::assumptions;
 pub use source_check::{check_refined, check_source};

@@ -3,6 +3,7 @@
 use super::rebuild::{Rewriter, add_copy, param_types, replace_function};
 use super::shapes::{assertion_message, constraint};
 use super::size_values::{SizeValues, floor_division, is_size};
+use super::symbolic_windows::{self, SymbolicWindow};
 use crate::prelude::*;
 use rustc_hash::FxHashMap;
 use stepdown_ir::{Attr, Builder, Error, ErrorKind, Function};
@@ -247,6 +248,17 @@ impl Refiner {
         };
         if let Some(dims) = dims {
             declared = vec![node.ty().with_dims(dims).into()];
+        }
+        if matches!(&op, Op::CustomCall(call) if &*call.call_target_name == symbolic_windows::TARGET) {
+            let input = operands.first().and_then(|&input| builder.full_type(input).as_tensor());
+            let window = input
+                .and_then(|ty| SymbolicWindow::read(&operands, ty.rank(), |value| self.values.sizes(value)));
+            if let Some((input, window)) = input.zip(window) {
+                let sized = |ty: &Type| {
+                    ty.as_tensor().map_or(ty.clone(), |ty| ty.with_dims(window.output(input.dims())).into())
+                };
+                declared = declared.iter().map(sized).collect();
+            }
         }
         let types: Vec<Type> = operands.iter().map(|&operand| builder.full_type(operand).clone()).collect();
         if is_elementwise(&op) {

@@ -1,2 +1,3 @@
 mod limits;
 mod rule_files;
+mod wrong_rules;
