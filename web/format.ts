@@ -23,7 +23,8 @@ export function formatFlops(flops: number): string {
 }
 
 export function formatError(error: number): string {
-  return error === 0 ? "0" : Number.isFinite(error) ? error.toExponential(0).replace("e+", "e") : "∞";
+  if (error === 0 || (error >= 0.01 && error < 1000)) return String(Number(error.toPrecision(2)));
+  return Number.isFinite(error) ? error.toExponential(0).replace("e+", "e") : "∞";
 }
 
 export function formatHeat(heat: Heat, value: number): string {

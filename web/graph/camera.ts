@@ -47,8 +47,10 @@ export function frame(picture: Picture, keepZoom: boolean): void {
   const flagged = (flag: number) => picture.around((flags) => (flags & flag) !== 0, 1);
   const first = picture.around((flags) => !(flags & Flag.frame), 1) ?? bounds;
   const subject = flagged(Flag.revealed) ?? flagged(Flag.blocked) ?? picture.around(isChange) ?? first;
+  // The whole width of a change is worth a smaller size; a model is panned anyway.
+  const shared = picture.request.mode === "model" ? subject : { ...subject, width: bounds.width };
   const whole = zoomToFit(bounds);
-  const zoom = keepZoom ? camera.value.zoom : whole >= READABLE ? whole : clamp(zoomToFit(subject), READABLE, 0.9);
+  const zoom = keepZoom ? camera.value.zoom : whole >= READABLE ? whole : clamp(zoomToFit(shared), READABLE, 0.9);
   const [width, height] = [paneSize.value.width / zoom, paneSize.value.height / zoom];
   // A change too large for the pane is shown from its beginning.
   const lead = subject.width > width || subject.height > height ? (picture.around(isChange, 1) ?? subject) : subject;

@@ -10,6 +10,7 @@ const SANS = '"Inter Variable", Inter, system-ui, sans-serif';
 export const TITLE: Font = { size: 13, weight: 560, family: SANS };
 const LABEL: Font = { size: 12, weight: 560, family: SANS };
 const MONO: Font = { size: 11, weight: 400, family: '"JetBrains Mono Variable", ui-monospace, Menlo, monospace' };
+const SMALL: Font = { ...MONO, size: 9.5, weight: 600 };
 
 /** Below this zoom text cannot be read, and is left out. */
 const LEGIBLE = 0.3;
@@ -72,11 +73,15 @@ class Painter {
   frameName(card: Card): void {
     if (!this.detailed) return;
     const { x, y, width } = this.local(card);
+    const { title } = this.picture.face(card.index);
+    // A wire that enters the frame passes behind its name.
+    const backing = { x: x + 8, y: y + 7, width: Math.min(width - 16, 21 + 7 * title.length), height: 16 };
+    for (const fill of [this.colours.canvas, this.colours.frame]) this.pen.box(backing, 4, { fill });
     this.pen.path(`M${x + 12} ${y + 13}l3.5 3.5 3.5-3.5`, { stroke: this.colours.muted, width: 1.5 });
-    this.pen.text(this.picture.face(card.index).title, x + 25, y + 19, LABEL, this.colours.muted, width - 34);
+    this.pen.text(title, x + 25, y + 19, LABEL, this.colours.muted, width - 34);
   }
 
-  wire({ points, sides }: Wire, lit: boolean): void {
+  wire({ points, sides, operand }: Wire, lit: boolean): void {
     const { colours } = this;
     const overlaid = this.picture.request.mode === "overlay";
     const colour = lit
@@ -102,7 +107,10 @@ class Painter {
     }
     const width = Math.max(lit ? 1.8 : 1.25, 0.7 / this.look.zoom);
     this.pen.path(data, { stroke: colour, width, dashed: overlaid && sides === BEFORE });
-    if (this.detailed) this.pen.path(`M${x - 3.5} ${y - 1.5}h7l-3.5 6z`, { fill: colour });
+    if (!this.detailed) return;
+    this.pen.path(`M${x - 3.5} ${y - 1.5}h7l-3.5 6z`, { fill: colour });
+    // Without its number, a rule that swaps operands would seem to change nothing.
+    if (operand >= 0 && (lit || sides !== BOTH)) this.pen.text(String(operand), x - 6, y + 1, SMALL, colour, 30, "end");
   }
 
   card(placed: Card): void {

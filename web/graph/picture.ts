@@ -9,7 +9,7 @@ export const BOTH = 3;
 export const Flag = { frame: 4, hidesChange: 8, above: 16, below: 32, blocked: 64, fresh: 128, revealed: 256 } as const;
 
 const CARD_FIELDS = 8;
-const WIRE_FIELDS = 6;
+const WIRE_FIELDS = 7;
 
 export interface Box {
   x: number;
@@ -28,6 +28,8 @@ export interface Wire {
   from: number;
   to: number;
   sides: number;
+  /** Which input it is, or -1 where that is plain. */
+  operand: number;
   /** x and y by turns. */
   points: Int32Array;
 }
@@ -105,9 +107,9 @@ export class Picture {
     const { wires, points } = this.data;
     const found = [];
     for (let at = 0; at < wires.length; at += WIRE_FIELDS) {
-      if ((wires[at + 3] ?? 0) > area.y + area.height || (wires[at + 4] ?? 0) < area.y) continue;
-      const [from = 0, to = 0, sides = 0] = wires.subarray(at, at + 3);
-      found.push({ from, to, sides, points: points.subarray(wires[at - 1] ?? 0, wires[at + 5]) });
+      if ((wires[at + 4] ?? 0) > area.y + area.height || (wires[at + 5] ?? 0) < area.y) continue;
+      const [from = 0, to = 0, sides = 0, operand = -1] = wires.subarray(at, at + 4);
+      found.push({ from, to, sides, operand, points: points.subarray(wires[at - 1] ?? 0, wires[at + 6]) });
     }
     return found;
   }

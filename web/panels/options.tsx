@@ -72,7 +72,7 @@ function Option({ info: { key, flag, kind, example, help } }: { info: OptionInfo
         <Switch label={label} on={value === !isNegated} onChange={(on) => set(on !== isNegated)} />
       ) : kind === "file" ? (
         <div class="buttons">
-          <FileButton label={value instanceof File ? value.name : `Choose ${example}…`} onFile={set} />
+          <FileButton label={value instanceof File ? value.name : "Choose a file…"} onFile={set} />
           {value !== undefined && <IconButton icon="cross" label={`Clear ${label}`} onClick={() => set(undefined)} />}
         </div>
       ) : (

@@ -1,5 +1,5 @@
 import { formatPlace, formatSource, plural } from "../format";
-import { lastStep, outline } from "../state/model";
+import { lastStep, outline, subject } from "../state/model";
 import { goToOp } from "../state/picture";
 import { problem } from "../state/problem";
 import { Icon, IconButton } from "../widgets/icon";
@@ -9,6 +9,7 @@ export function Problem() {
   const failure = problem.value;
   if (!failure) return null;
   const { kind, diagnostics } = failure;
+  const isStaged = kind === "check" && subject.value?.example?.faulty;
   return (
     <div class="problem" role="alert">
       <Icon name="alert" />
@@ -21,7 +22,8 @@ export function Problem() {
           {diagnostics.map(({ message, location, help, ops: [op] }, index) => (
             <li key={index}>
               <p>
-                {message}
+                {/* The picture shows the ops that the other lines of a failed check list. */}
+                <Prose text={kind === "check" ? (message.split("\n")[0] ?? "") : message} />
                 {op !== undefined && outline.value && (
                   <button class="link" onClick={() => goToOp({ step: lastStep.value, item: 2 * op + 1 })}>
                     Show
@@ -31,7 +33,13 @@ export function Problem() {
               <code>
                 {[location.path, formatSource(location), formatPlace(location)].filter(Boolean).join("  ·  ")}
               </code>
-              {help && <p class="help">{help}</p>}
+              {help && (
+                <p class="help">
+                  <Prose
+                    text={isStaged ? "The rule is wrong on purpose. Switch it off to see the model convert." : help}
+                  />
+                </p>
+              )}
             </li>
           ))}
         </ul>
@@ -39,4 +47,9 @@ export function Problem() {
       <IconButton icon="cross" label="Dismiss" onClick={() => (problem.value = null)} />
     </div>
   );
+}
+
+/** Sets what stands between backticks as code. */
+function Prose({ text }: { text: string }) {
+  return <>{text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
 }

@@ -132,7 +132,11 @@ function Panes({ shown }: { shown: Picture }) {
         {[from, to].map((at, index) => (
           <figure key={index}>
             <figcaption>
-              <strong>{index ? "After" : "Before"}</strong> {name(at)} <span class="ops">· {ops(at)}</span>
+              <strong>{index ? "After" : "Before"}</strong>{" "}
+              <span>
+                {name(at)}
+                <span class="ops"> · {ops(at)}</span>
+              </span>
             </figcaption>
             <Pane side={index ? AFTER : BEFORE} label={index ? "The graph after" : "The graph before"} />
             {shown.count === 0 && <p class="empty">Nothing changed.</p>}

@@ -126,7 +126,7 @@ function Step() {
         <Facts
           rows={[
             ["Promise", rule.numerics && NUMERICS[rule.numerics]],
-            ["Written in", rule.source?.replace("crates/rewrite/src/", "")],
+            ["Written in", rule.source?.replace(/^crates.\w+.src./, "")],
           ]}
         />
       )}

@@ -3,7 +3,7 @@
 import { type ReadonlySignal, useComputed, useSignal } from "@preact/signals";
 import type { StepCheck, Verdict } from "stepdown";
 import type { Rule } from "../core/protocol";
-import { formatCount } from "../format";
+import { formatCount, plural } from "../format";
 import { core, lastStep, outline, status } from "../state/model";
 import { checkingSteps, checkSteps, verdicts } from "../state/numbers";
 import { step } from "../state/place";
@@ -90,6 +90,17 @@ export function Timeline({ filter }: { filter: ReadonlySignal<string> }) {
       );
     }
     const { name, depth, steps, outcome } = item;
+    if (outline.value?.kind === "passes" && depth === 1) {
+      const [only = 0] = steps;
+      return (
+        <div class="row depth-2" aria-current={index === current}>
+          <button title={name} onClick={() => goToStep(only)}>
+            <span class="label">{name}</span>
+            <span class="count">{plural(outline.value.opCounts[only] ?? 0, "op")}</span>
+          </button>
+        </div>
+      );
+    }
     return (
       <div class={`row depth-${depth}`} aria-current={index === current}>
         <button

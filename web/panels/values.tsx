@@ -58,7 +58,6 @@ export function ValuesSection() {
           {sides.length > 1 && (
             <Choice label="Side" options={sides} value={shown} onChange={(next) => (side.value = next)} />
           )}
-          <Statistics summary={summary} />
           {summary.map.cells.length > 1 && <HeatMap summary={summary} />}
           {summary.map.slices > 1 && (
             <label class="slice">
@@ -71,6 +70,7 @@ export function ValuesSection() {
               />
             </label>
           )}
+          <Statistics summary={summary} />
         </div>
       )}
       {wanted.value && (
@@ -143,7 +143,7 @@ function HeatMap({ summary: { map } }: { summary: Summary }) {
         ref={canvas}
         role="img"
         aria-label={`Heat map of ${map.axes}`}
-        style={{ aspectRatio: String(Math.min(10, Math.max(1.4, map.width / map.height))) }}
+        style={{ aspectRatio: String(Math.min(10, Math.max(1.8, map.width / map.height))) }}
       />
       <figcaption>
         <span>{map.axes}</span>

@@ -5,7 +5,7 @@ use crate::mention::{Few, Mention};
 use crate::{History, Ref};
 use serde::Serialize;
 use stepdown_ir::{Function, Node, Op, Region, Result};
-use stepdown_layout::{Item, short_type};
+use stepdown_layout::{Item, operand_role, short_type};
 use stepdown_mlir::{Style, print_attr};
 
 const MAX_ATTRIBUTE: usize = 400;
@@ -90,13 +90,14 @@ impl History<'_> {
             _ => Default::default(),
         };
         let inputs = node.iter().flat_map(|node| node.inputs().enumerate()).collect();
-        let roles = node.map_or(&[][..], |node| node.operand_names().0);
         let users = item.results(view).into_iter().flat_map(|value| view.users(value));
         Ok(Details {
             op: self.mention(step, item),
             name: node.map_or("parameter", |node| node.op.name()).into(),
             inputs: Few::of(inputs, |(index, value)| Operand {
-                role: roles.get(index).map_or_else(|| format!("operand {index}"), |&role| role.into()),
+                role: node
+                    .and_then(|node| operand_role(node, index))
+                    .map_or_else(|| format!("operand {index}"), Into::into),
                 from: self.mention(step, Item::yielding(view, value)),
             }),
             results: Few::of(item.results(view), |value| short_type(view.full_type(value))).first,

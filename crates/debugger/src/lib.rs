@@ -22,5 +22,5 @@ pub use history::{History, Pass};
 pub use mention::{Ref, item_code};
 pub use opened::Opened;
 pub use outline::{Outline, Rule};
-pub use picture::{Picture, PictureRequest};
+pub use picture::{Mode, Picture, PictureRequest};
 pub use values::{Tensors, Values};

@@ -1,7 +1,7 @@
 //! What an op was made from, and what it becomes.
 
 use crate::{History, Ref, item_code};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use stepdown_ir::{Graph, Node, Op, OpId, Result, Step};
 use stepdown_layout::Item;
@@ -27,20 +27,33 @@ fn parents(graph: &Graph, id: OpId) -> Vec<OpId> {
         return Vec::new();
     };
     match node.origin() {
-        Some(origin) => vec![origin],
+        Some(origin) => [origin].into_iter().chain(step.root.filter(|&root| root != origin)).collect(),
         None => step.root.into_iter().chain(principals(node, step, &step.removed)).collect(),
     }
 }
 
+type Copies = FxHashMap<OpId, Vec<OpId>>;
+
+fn copies(graph: &Graph) -> Copies {
+    let mut copies = Copies::default();
+    for id in graph.steps().iter().flat_map(|step| step.added.iter().copied()) {
+        graph
+            .head()
+            .node(id)
+            .origin()
+            .into_iter()
+            .for_each(|origin| copies.entry(origin).or_default().push(id));
+    }
+    copies
+}
+
 /// The ops that take the place of `id`, the most direct first.
-fn children(graph: &Graph, id: OpId) -> Vec<OpId> {
+fn children(graph: &Graph, copies: &Copies, id: OpId) -> Vec<OpId> {
     let node = graph.head().node(id);
     let Some(removed) = node.removed() else { return Vec::new() };
     let (step, after) = (&graph.steps()[removed - 1], graph.view(removed));
-    let copies: Vec<OpId> =
-        step.added.iter().copied().filter(|&new| after.node(new).origin() == Some(id)).collect();
-    if !copies.is_empty() {
-        return copies;
+    if let Some(copies) = copies.get(&id) {
+        return copies.clone();
     }
     let successors = node.results().filter(|&value| after.resolve(value) != value);
     let heirs = successors.filter_map(|value| Some(after.producer(after.resolve(value))?.id));
@@ -78,7 +91,8 @@ impl Lineage {
         made_by.dedup();
         sources.retain(|&other| other != id && node(other).created() == 0);
         sources.sort_by_key(|&id| matches!(node(id).op, Op::Constant(_)));
-        let mut becomes = walk(id, |id| children(graph, id));
+        let copies = copies(graph);
+        let mut becomes = walk(id, |id| children(graph, &copies, id));
         becomes.retain(|&other| other != id && node(other).removed().is_none());
         Lineage { sources, made_by, removed_by: node(id).removed(), becomes }
     }
@@ -97,8 +111,10 @@ impl History<'_> {
         let (History::Rewrites(graph), (_, Item::Op(start))) = (self, self.find(op)?) else {
             return Ok(self.next_touch_in_passes(self.find(op)?, forward));
         };
-        let next =
-            |&id: &OpId| if forward { children(graph, id) } else { parents(graph, id) }.first().copied();
+        let copies = copies(graph);
+        let next = |&id: &OpId| {
+            if forward { children(graph, &copies, id) } else { parents(graph, id) }.first().copied()
+        };
         Ok(std::iter::successors(Some(start), next).find_map(|id| {
             let node = graph.head().node(id);
             let mut events =

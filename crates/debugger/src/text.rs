@@ -68,7 +68,9 @@ fn diff_lines(diff: &Diff, [from, to]: [usize; 2]) -> Vec<Line> {
         let context = shown[side as usize]
             .iter()
             .filter_map(|item| if let Item::Op(id) = item { Some(id) } else { None });
-        let ids = context.chain(diff.changed(side)).copied().filter(|&id| !diff.is_inside_change(side, id));
+        // The picture writes most constants on their users.
+        let constants = if diff.is_large() { &[] } else { diff.changed(side) };
+        let ids = context.chain(constants).copied().filter(|&id| !diff.is_inside_change(side, id));
         let mut nodes: Vec<Node> = ids.map(|id| diff.view(side).node(id)).collect();
         nodes.sort_by_key(|node| (node.position(), node.id));
         nodes.dedup_by_key(|node| node.id);

@@ -86,6 +86,15 @@ impl<'g> Diff<'g> {
         self.views[side as usize]
     }
 
+    pub(crate) fn is_of_one_graph(&self) -> bool {
+        std::ptr::eq(self.views[0].graph(), self.views[1].graph())
+    }
+
+    /// Whether so much changed that constants and other details would only be in the way.
+    pub fn is_large(&self) -> bool {
+        self.changed.iter().map(Vec::len).sum::<usize>() > 40
+    }
+
     /// The ops that only this side has.
     pub fn changed(&self, side: Side) -> &[OpId] {
         &self.changed[side as usize]

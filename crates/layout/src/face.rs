@@ -149,6 +149,29 @@ impl Chip {
     }
 }
 
+/// The operands that the op table leaves unnamed, after those it names.
+const FURTHER_ROLES: &[(&str, &[&str])] = &[
+    ("fully_connected", &["bias"]),
+    ("transpose_conv", &["bias"]),
+    ("conv_3d", &["bias"]),
+    ("reshape", &["shape"]),
+    ("broadcast_to", &["shape"]),
+    ("transpose", &["axes"]),
+    ("pad", &["padding"]),
+    ("padv2", &["padding", "value"]),
+    ("slice", &["begin", "size"]),
+    ("gather_nd", &["indices"]),
+];
+
+pub fn operand_role(node: Node, index: usize) -> Option<&'static str> {
+    let named = node.operand_names().0;
+    if matches!(node.op, Op::Reduce(_) | Op::ReduceWindow(_)) && index < node.operands().len() {
+        return Some(if 2 * index < node.operands().len() { "input" } else { "init" });
+    }
+    let further = FURTHER_ROLES.iter().find(|(name, _)| node.is_lite() && *name == bare_name(node.op));
+    named.iter().chain(further.into_iter().flat_map(|(_, roles)| *roles)).nth(index).copied()
+}
+
 /// A permutation or a shape says more by its numbers than by its length.
 fn small_list(view: View, value: Value) -> Option<String> {
     let weight = view

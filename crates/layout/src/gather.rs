@@ -8,8 +8,6 @@ use stepdown_ir::{Location, Node, Op, Region, Value, View};
 const REACH: usize = 2;
 /// Of the users of one value, the picture takes in this many.
 const MAX_USERS: usize = 6;
-/// Past this many ops a change needs no more than its direct neighbours.
-const ROOMY: usize = 24;
 /// How many reshapes and broadcasts of a constant may be written on its user along with it.
 const MAX_DRESSING: usize = 3;
 
@@ -96,7 +94,9 @@ impl Members {
             let is_changed = |id| diff.twin(side, Item::Op(id)).is_none();
             for node in diff.changed(side).iter().map(|&id| view.node(id)) {
                 // A constant is written on a user that changed too.
-                let is_written = matches!(node.op, Op::Constant(_)) && {
+                let is_dressed =
+                    diff.is_large() && node.results().any(|value| written_constant(view, value).is_some());
+                let is_written = (is_dressed || matches!(node.op, Op::Constant(_))) && {
                     let users = view.users(node.result());
                     !users.is_empty() && users.iter().all(|user| is_changed(user.id))
                 };
@@ -106,7 +106,7 @@ impl Members {
             }
         }
         let mut frontier = [0..members.list.len(), 0..members.list.len()];
-        for _ in 0..if members.list.len() < ROOMY { REACH } else { 1 } {
+        for _ in 0..if diff.is_large() { 1 } else { REACH } {
             for (direction, grow) in [Members::add_inputs, Members::add_users].into_iter().enumerate() {
                 let start = members.list.len();
                 for index in frontier[direction].clone() {

@@ -13,7 +13,7 @@ mod scene;
 mod scopes;
 
 pub use diff::{Diff, Item, Side};
-pub use face::{Category, Chip, Face, short_type};
+pub use face::{Category, Chip, Face, operand_role, short_type};
 pub use gather::{neighbourhood, written_constant};
 pub use layered::Sides;
 pub use scene::{Card, Scene, Style, Wire};

@@ -44,6 +44,12 @@ pub(crate) fn arrange(scene: &mut DiGraph<Card, Wire>, style: Style) -> [f64; 2]
         }
     }
 
+    for (card, &(level, block)) in scene.node_weights().zip(&places) {
+        let counterpart =
+            card.counterpart.map(|other| places[other.index()]).filter(|place| place.0 == level);
+        levels[level].graph[block].level_with = counterpart.map(|place| place.1);
+    }
+
     let mut pieces: Vec<Vec<(usize, EdgeIndex)>> = Vec::with_capacity(scene.edge_count());
     for wire in scene.raw_edges() {
         let mut ends = [wire.source(), wire.target()].map(|card| (places[card.index()], None));

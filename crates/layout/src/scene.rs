@@ -3,11 +3,12 @@
 use crate::gather::{Member, Members, written_constant};
 use crate::layered::{Point, ranks};
 use crate::scopes::{groups, scope_of};
-use crate::{Chip, Diff, Face, Folding, Item, Side, Sides, nest};
+use crate::{Chip, Diff, Face, Folding, Item, Side, Sides, nest, operand_role};
+use petgraph::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stepdown_ir::{Node, Op, Region, Value};
+use stepdown_ir::{Region, Value};
 
 /// A value that goes to more cards than this is named on each, and not wired to them.
 const MAX_FAN_OUT: usize = 6;
@@ -27,6 +28,8 @@ pub struct Card {
     /// The frame that holds it, which has a lower index.
     pub parent: Option<NodeIndex>,
     pub sides: Sides,
+    /// A card that only the other side has, and that comes from the same place in the source.
+    pub counterpart: Option<NodeIndex>,
     /// Whether a closed scope hides a change.
     pub changed: bool,
     /// Whether the graph goes on, outside the picture, above and below it.
@@ -38,6 +41,8 @@ pub struct Card {
 #[derive(Debug)]
 pub struct Wire {
     pub sides: Sides,
+    /// Which input it is, where its user has several wires.
+    pub operand: Option<usize>,
     /// The route heads straight down at each point.
     pub route: Vec<Point>,
 }
@@ -62,6 +67,7 @@ struct Use {
     from: NodeIndex,
     to: NodeIndex,
     side: Side,
+    index: usize,
     value: Value,
 }
 
@@ -91,6 +97,7 @@ impl Scene {
     fn build(diff: &Diff, members: &Members, folding: Option<&Folding>, style: Style) -> Scene {
         let mut scene = Scene::default();
         let homes = scene.add_cards(diff, members, folding);
+        scene.pair_counterparts(diff, members, &homes);
         let uses = scene.read_inputs(diff, members, &homes);
         scene.add_wires(diff, &uses);
         for card in scene.graph.node_weights_mut() {
@@ -138,6 +145,25 @@ impl Scene {
         homes
     }
 
+    fn pair_counterparts(&mut self, diff: &Diff, members: &Members, homes: &[NodeIndex]) {
+        let mut last_cards: FxHashMap<_, [Option<NodeIndex>; 2]> = FxHashMap::default();
+        for (member, &home) in
+            members.list.iter().zip(homes).filter(|&(_, &home)| self.graph[home].sides != Sides::BOTH)
+        {
+            let Some(location) = member.location(diff) else { continue };
+            let key = (&location.path, &location.source, location.place.filter(|_| diff.is_of_one_graph()));
+            if key != (&None, &None, None) {
+                last_cards.entry(key).or_default()[member.first().0 as usize] = Some(home);
+            }
+        }
+        let mut pairs: Vec<_> =
+            last_cards.into_values().filter_map(|[before, after]| before.zip(after)).collect();
+        pairs.sort_unstable();
+        for (before, after) in pairs {
+            (self.graph[before].counterpart, self.graph[after].counterpart) = (Some(after), Some(before));
+        }
+    }
+
     /// Writes constants on their users, and returns the inputs that come from cards.
     fn read_inputs(&mut self, diff: &Diff, members: &Members, homes: &[NodeIndex]) -> Vec<Use> {
         let mut uses = Vec::new();
@@ -149,13 +175,17 @@ impl Scene {
                     let card = &mut self.graph[to];
                     match members.find(side, Item::yielding(view, value)) {
                         Some(from) if homes[from] != to => {
-                            uses.push(Use { from: homes[from], to, side, value })
+                            uses.push(Use { from: homes[from], to, side, index, value })
                         }
                         Some(_) => {}
                         None => match written_constant(view, value) {
                             None => card.continues[0] = true,
                             Some(constant) if card.scope.is_none() && side == member.first().0 => {
-                                card.face.add_chip(Chip::constant(view, role(node, index), constant));
+                                card.face.add_chip(Chip::constant(
+                                    view,
+                                    operand_role(node, index).unwrap_or("const"),
+                                    constant,
+                                ));
                             }
                             Some(_) => {}
                         },
@@ -185,7 +215,7 @@ impl Scene {
             *sides |= input.side.sides();
         }
 
-        let ranks = ranks(&wires);
+        let ranks = ranks(&wires, |()| None);
         let span = |from: NodeIndex, to: NodeIndex| ranks[to.index()].saturating_sub(ranks[from.index()]);
         let is_shared = |from: NodeIndex| fan_out[from.index()].iter().any(|&count| count > MAX_FAN_OUT);
         let unshared = wires.edge_references().filter(|wire| !is_shared(wire.source()));
@@ -197,10 +227,14 @@ impl Scene {
         for wire in wires.edge_references() {
             let (from, to, &(sides, input)) = (wire.source(), wire.target(), wire.weight());
             let is_last_link =
-                || wires.neighbors_directed(to, petgraph::Incoming).nth(1).is_none() && span(from, to) <= 2;
+                || wires.neighbors_directed(to, Incoming).nth(1).is_none() && span(from, to) <= 2;
             let is_kept = nearest[from.index()].is_none_or(|nearest| nearest == Some(to) || is_last_link());
             if is_kept && span(from, to) <= longest {
-                self.graph.add_edge(from, to, Wire { sides, route: Vec::new() });
+                let mut inputs =
+                    wires.edges_directed(to, Incoming).filter(|other| other.weight().1.side == input.side);
+                let operand =
+                    (self.graph[to].scope.is_none() && inputs.nth(1).is_some()).then_some(input.index);
+                self.graph.add_edge(from, to, Wire { sides, operand, route: Vec::new() });
             } else {
                 self.graph[to].face.add_chip(Chip::stub(diff.view(input.side), input.value));
             }
@@ -217,17 +251,13 @@ impl Card {
             open: false,
             parent,
             sides: Sides::NONE,
+            counterpart: None,
             changed: false,
             continues: [false; 2],
             corner: [0.0; 2],
             size: [0.0; 2],
         }
     }
-}
-
-fn role(node: Node, index: usize) -> &'static str {
-    let is_reduction = matches!(node.op, Op::Reduce(_) | Op::ReduceWindow(_));
-    node.operand_names().0.get(index).copied().unwrap_or(if is_reduction { "init" } else { "const" })
 }
 
 /// The longest span that may be drawn, if the work of layout is to stay in proportion to the graph.

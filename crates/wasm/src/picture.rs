@@ -37,7 +37,16 @@ pub fn pack(Picture { scene, marks, trail, functions }: Picture) -> JsValue {
             .iter()
             .fold((i32::MAX, 0), |(top, bottom), &[_, y]| (top.min(whole(y)), bottom.max(whole(y))));
         let [from, to] = [wire.source(), wire.target()].map(|card| card.index() as i32);
-        wires.extend([from, to, wire.weight().sides.bits().into(), top, bottom, points.len() as i32]);
+        let operand = wire.weight().operand.map_or(-1, |index| index as i32);
+        wires.extend([
+            from,
+            to,
+            wire.weight().sides.bits().into(),
+            operand,
+            top,
+            bottom,
+            points.len() as i32,
+        ]);
     }
     let heat: Vec<f32> = marks.iter().map(|marks| marks.heat).collect();
     object([

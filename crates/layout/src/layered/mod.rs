@@ -13,7 +13,7 @@ mod rank;
 mod tests;
 
 use grid::Grid;
-use petgraph::graph::DiGraph;
+use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 pub(crate) use rank::ranks;
 
@@ -55,6 +55,8 @@ pub struct Block {
     pub height: f64,
     pub sides: Sides,
     pub pin: Pin,
+    /// A block that this one should be no lower than.
+    pub level_with: Option<NodeIndex>,
 }
 
 /// A port is a distance from the centre of its block; without one the layout chooses.
@@ -67,7 +69,7 @@ pub struct Link {
 
 impl Block {
     pub fn new(width: f64, height: f64) -> Block {
-        Block { width, height, sides: Sides::BOTH, pin: Pin::Free }
+        Block { width, height, sides: Sides::BOTH, pin: Pin::Free, level_with: None }
     }
 }
 
@@ -146,7 +148,7 @@ pub fn arrange(graph: &DiGraph<Block, Link>) -> Drawing {
 
 /// Ranks with the pinned blocks in layers of their own, and no layer empty.
 fn pinned_ranks(graph: &DiGraph<Block, Link>) -> Vec<usize> {
-    let mut ranks = ranks(graph);
+    let mut ranks = ranks(graph, |block| block.level_with);
     let last = graph.node_count() + 1;
     let mut used = vec![false; last + 1];
     for (rank, block) in ranks.iter_mut().zip(graph.node_weights()) {

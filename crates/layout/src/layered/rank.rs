@@ -4,8 +4,9 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, Reversed};
 
-/// Every edge leads to a greater rank, except one edge of each cycle.
-pub(crate) fn ranks<N, E>(graph: &DiGraph<N, E>) -> Vec<usize> {
+/// Every edge leads to a greater rank, except one edge of each cycle. A node rises to the rank of
+/// its `partner`, as far as its edges allow.
+pub(crate) fn ranks<N, E>(graph: &DiGraph<N, E>, partner: fn(&N) -> Option<NodeIndex>) -> Vec<usize> {
     let mut order = Vec::with_capacity(graph.node_count());
     let mut place = vec![0; graph.node_count()];
     let mut search = DfsPostOrder::empty(Reversed(graph));
@@ -39,6 +40,18 @@ pub(crate) fn ranks<N, E>(graph: &DiGraph<N, E>) -> Vec<usize> {
         if above(node).count() > below(node).count() {
             ranks[node.index()] = earliest(&ranks, node);
         }
+    }
+    if graph.node_weights().all(|node| partner(node).is_none()) {
+        return ranks;
+    }
+    let mut wishes = ranks.clone();
+    for &node in order.iter().rev() {
+        let limits = below(node).map(|other| wishes[other.index()].saturating_sub(1));
+        let level = partner(&graph[node]).map(|other| ranks[other.index()]);
+        wishes[node.index()] = limits.chain(level).fold(ranks[node.index()], usize::min);
+    }
+    for &node in &order {
+        ranks[node.index()] = wishes[node.index()].max(earliest(&ranks, node));
     }
     ranks
 }

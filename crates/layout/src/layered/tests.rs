@@ -1,5 +1,4 @@
 use super::*;
-use petgraph::graph::NodeIndex;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
