@@ -61,7 +61,7 @@ const series = [...new Set(rows.map(({ what, peer }) => `${what}, against ${peer
     mean: Math.exp(ratios.reduce((sum, value) => sum + Math.log(value), 0) / ratios.length),
   };
 });
-console.log("\nGeometric means\n");
+if (series.some(({ count }) => count > 1)) console.log("\nGeometric means\n");
 print(
   series
     .filter(({ count }) => count > 1)

@@ -7,6 +7,8 @@ const MIN_ZOOM = 0.06;
 const MAX_ZOOM = 2.5;
 /** A picture never opens smaller than this, whatever its size. */
 const READABLE = 0.78;
+/** Showing all of a picture is not worth a smaller size than this. */
+const COMFORTABLE = 0.92;
 const MARGIN = 36;
 
 /** The point at the middle of a pane. */
@@ -50,7 +52,11 @@ export function frame(picture: Picture, keepZoom: boolean): void {
   // The whole width of a change is worth a smaller size; a model is panned anyway.
   const shared = picture.request.mode === "model" ? subject : { ...subject, width: bounds.width };
   const whole = zoomToFit(bounds);
-  const zoom = keepZoom ? camera.value.zoom : whole >= READABLE ? whole : clamp(zoomToFit(shared), READABLE, 0.9);
+  const zoom = keepZoom
+    ? camera.value.zoom
+    : whole >= COMFORTABLE
+      ? whole
+      : clamp(zoomToFit(shared), READABLE, COMFORTABLE);
   const [width, height] = [paneSize.value.width / zoom, paneSize.value.height / zoom];
   // A change too large for the pane is shown from its beginning.
   const lead = subject.width > width || subject.height > height ? (picture.around(isChange, 1) ?? subject) : subject;

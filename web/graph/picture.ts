@@ -8,6 +8,7 @@ export const BOTH = 3;
 
 export const Flag = { frame: 4, hidesChange: 8, above: 16, below: 32, blocked: 64, fresh: 128, revealed: 256 } as const;
 
+const UTF8 = new TextDecoder();
 const CARD_FIELDS = 8;
 const WIRE_FIELDS = 7;
 
@@ -66,7 +67,7 @@ export class Picture {
     let face = this.faces.get(index);
     if (!face) {
       const bytes = this.data.faces.subarray(this.field(index - 1, 7), this.field(index, 7));
-      face = JSON.parse(new TextDecoder().decode(bytes)) as Face;
+      face = JSON.parse(UTF8.decode(bytes)) as Face;
       this.faces.set(index, face);
     }
     return face;

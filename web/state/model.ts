@@ -45,13 +45,9 @@ export function textSubject(text: string, example?: Example): Subject {
   return { files: [new File([text], `${example?.name ?? "pasted"}.mlir`)], text, example };
 }
 
-/** Options that name a model's inputs or rules do not carry over to the next model. */
-export async function openSubject(
-  next: Subject,
-  chosen: Options = subject.value ? { check: options.value.check } : options.value,
-) {
+export async function openSubject(next: Subject, chosen?: Options): Promise<void> {
   close();
-  options.value = chosen;
+  options.value = chosen ?? options.value;
   await run(next, false, true);
 }
 
@@ -59,6 +55,8 @@ export function close(): void {
   working?.stop();
   core.value?.stop();
   batch(() => {
+    // Options that name a model's inputs or rules do not carry over to the next model.
+    if (subject.value) options.value = { check: options.value.check };
     subject.value = core.value = outline.value = report.value = problem.value = null;
     status.value = { phase: "idle" };
     resetPlace();

@@ -8,6 +8,7 @@ use stepdown_mlir::{Style, print_op};
 
 const MAX_LINES: usize = 300;
 const MAX_LINES_PER_OP: usize = 40;
+const MAX_ELEMENTS: usize = 6;
 const MAX_COLUMNS: usize = 600;
 
 #[derive(Debug, Serialize)]
@@ -27,7 +28,7 @@ fn remark(text: String) -> Line {
 }
 
 fn print(lines: &mut Vec<Line>, sign: char, node: Node, refs: Vec<Ref>) {
-    let text = print_op(node, &Style { max_elements: 8, load: Some(&stepdown_eval::load) });
+    let text = print_op(node, &Style { max_elements: MAX_ELEMENTS, load: Some(&stepdown_eval::load) });
     let line = |text: &str| Line { sign, text: shorten(text.into(), MAX_COLUMNS), refs: refs.clone() };
     lines.extend(text.lines().take(MAX_LINES_PER_OP).map(line));
     let rest = text.lines().skip(MAX_LINES_PER_OP).count();
@@ -68,8 +69,12 @@ fn diff_lines(diff: &Diff, [from, to]: [usize; 2]) -> Vec<Line> {
         let context = shown[side as usize]
             .iter()
             .filter_map(|item| if let Item::Op(id) = item { Some(id) } else { None });
-        // The picture writes most constants on their users.
-        let constants = if diff.is_large() { &[] } else { diff.changed(side) };
+        // The picture writes most constants on their users. A line is worth it only if it shows the values.
+        let is_legible = |id: &&OpId| match diff.view(side).node(**id).op {
+            Op::Constant(op) => op.value.count() <= MAX_ELEMENTS || op.value.as_splat().is_some(),
+            _ => false,
+        };
+        let constants = diff.changed(side).iter().filter(|_| !diff.is_large()).filter(is_legible);
         let ids = context.chain(constants).copied().filter(|&id| !diff.is_inside_change(side, id));
         let mut nodes: Vec<Node> = ids.map(|id| diff.view(side).node(id)).collect();
         nodes.sort_by_key(|node| (node.position(), node.id));

@@ -24,7 +24,7 @@ impl Profile {
         target().join(self.name()).join(format!("stepdown{}", std::env::consts::EXE_SUFFIX))
     }
 
-    fn build(self, arguments: &[&str]) -> Result<()> {
+    pub fn build(self, arguments: &[&str]) -> Result<()> {
         command("cargo").args(["build", "--profile", self.name()]).args(arguments).run()
     }
 }

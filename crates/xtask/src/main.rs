@@ -10,25 +10,27 @@ use build::Profile;
 use shell::{Run, command, node_tool};
 use std::process::ExitCode;
 
-const USAGE: &str = "usage: cargo xtask TASK
+const USAGE: &str = "usage: cargo xtask TASK [--quick]
 
   serve [VITE OPTIONS]  build the page and serve it
   test [PART...]        run the checks and tests; parts: lint rust litert package browser
-  build [--quick [--site]]
-                        build target/release/stepdown, the npm package in pkg/ and the site in dist/;
-                        --quick optimises less, and writes target/quick/stepdown; --site skips that
-  bench [GROUP...]      compare with the peers; groups: cli page api kernels picture layout scale";
+  build [site]          build target/release/stepdown, the npm package in pkg/ and the site in dist/;
+                        with `site`, only the last two
+  bench [GROUP...]      compare with the peers; groups: cli page api kernels picture layout scale
+
+  --quick               optimise less, to rebuild sooner; the command line is then in target/quick/";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let (quick, arguments): (Vec<&str>, Vec<&str>) =
+        arguments.iter().map(String::as_str).partition(|&word| word == "--quick");
+    let profile = if quick.is_empty() { Profile::Release } else { Profile::Quick };
     let outcome = match arguments[..] {
-        ["serve", ref options @ ..] => serve(options),
-        ["test", ref parts @ ..] => test::run(parts),
-        ["build"] => build::everything(Profile::Release),
-        ["build", "--quick"] => build::everything(Profile::Quick),
-        ["build", "--quick", "--site"] => build::package(Profile::Quick).and_then(|()| build::site()),
-        ["bench", ref groups @ ..] => bench(groups),
+        ["serve", ref options @ ..] => serve(profile, options),
+        ["test", ref parts @ ..] => test::run(profile, parts),
+        ["build"] => build::everything(profile),
+        ["build", "site"] => build::package(profile).and_then(|()| build::site()),
+        ["bench", ref groups @ ..] => bench(profile, groups),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
@@ -41,20 +43,18 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn serve(options: &[&str]) -> Result<()> {
-    build::package(Profile::Release)?;
+fn serve(profile: Profile, options: &[&str]) -> Result<()> {
+    build::package(profile)?;
     node_tool("vite/bin/vite.js").args(options).run()
 }
 
-fn bench(groups: &[&str]) -> Result<()> {
-    build::everything(Profile::Release)?;
-    command("cargo")
-        .args(["build", "--release", "--package", "stepdown-layout", "--example", "arrange"])
-        .run()?;
+fn bench(profile: Profile, groups: &[&str]) -> Result<()> {
+    build::everything(profile)?;
+    profile.build(&["--package", "stepdown-layout", "--example", "arrange"])?;
     command("node")
         .arg("tests/bench/run.js")
         .args(groups)
-        .env("STEPDOWN", Profile::Release.cli())
+        .env("STEPDOWN", profile.cli())
         .env("CHROMIUM", setup::browser()?)
         .run()
 }

@@ -7,19 +7,19 @@ use anyhow::{Result, bail};
 use std::fs;
 use std::process::Command;
 
-type Part = (&'static str, fn() -> Result<()>);
+type Part = (&'static str, fn(Profile) -> Result<()>);
 
 const PARTS: [Part; 5] =
     [("lint", lint), ("rust", rust), ("litert", litert), ("package", package), ("browser", browser)];
 
 /// Runs the named parts, or all. A part that fails does not stop the others.
-pub fn run(names: &[&str]) -> Result<()> {
+pub fn run(profile: Profile, names: &[&str]) -> Result<()> {
     if let Some(name) = names.iter().find(|name| PARTS.iter().all(|part| part.0 != **name)) {
         bail!("there is no part `{name}`; the parts are {}", PARTS.map(|part| part.0).join(", "));
     }
     let chosen = PARTS.iter().filter(|(name, _)| names.is_empty() || names.contains(name));
     let failures: Vec<String> = chosen
-        .filter_map(|(name, part)| part().err().map(|error| format!("\n  {name}: {error:#}")))
+        .filter_map(|(name, part)| part(profile).err().map(|error| format!("\n  {name}: {error:#}")))
         .collect();
     if !failures.is_empty() {
         bail!("some parts failed:{}", failures.concat());
@@ -34,7 +34,7 @@ fn python_tool(name: &str) -> Result<Command> {
     Ok(python)
 }
 
-fn lint() -> Result<()> {
+fn lint(profile: Profile) -> Result<()> {
     setup::rust_linters()?;
     setup::wasm_target()?;
     command("cargo").args(["fmt", "--all", "--check"]).run()?;
@@ -45,7 +45,7 @@ fn lint() -> Result<()> {
     python_tool("ruff")?.args(["format", "--check"]).run()?;
     python_tool("mypy")?.run()?;
     // The page's types come from the built package.
-    build::package(Profile::Quick)?;
+    build::package(profile)?;
     node_tool("typescript/bin/tsc").args(["--project", "web"]).run()?;
     node_tool("prettier/bin/prettier.cjs")
         .args(["--check", "--log-level=warn", "**/*.{ts,tsx,js,css,html}"])
@@ -53,27 +53,27 @@ fn lint() -> Result<()> {
     node_tool("eslint/bin/eslint.js").args(["--max-warnings", "0"]).run()
 }
 
-fn rust() -> Result<()> {
+fn rust(_: Profile) -> Result<()> {
     command("cargo").args(["test", "--workspace", "--quiet"]).run()
 }
 
-fn litert() -> Result<()> {
-    build::cli(Profile::Quick)?;
-    python_tool("pytest")?.args(["--quiet", "tests/litert"]).env("STEPDOWN", Profile::Quick.cli()).run()
+fn litert(profile: Profile) -> Result<()> {
+    build::cli(profile)?;
+    python_tool("pytest")?.args(["--quiet", "tests/litert"]).env("STEPDOWN", profile.cli()).run()
 }
 
-fn package() -> Result<()> {
-    build::cli(Profile::Quick)?;
-    build::package(Profile::Quick)?;
-    node_tests("tests/package")
+fn package(profile: Profile) -> Result<()> {
+    build::cli(profile)?;
+    build::package(profile)?;
+    node_tests(profile, "tests/package")
 }
 
-fn browser() -> Result<()> {
-    build::everything(Profile::Quick)?;
-    node_tests("tests/browser")
+fn browser(profile: Profile) -> Result<()> {
+    build::everything(profile)?;
+    node_tests(profile, "tests/browser")
 }
 
-fn node_tests(folder: &str) -> Result<()> {
+fn node_tests(profile: Profile, folder: &str) -> Result<()> {
     let mut files =
         fs::read_dir(root().join(folder))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     files.retain(|path| path.to_string_lossy().ends_with(".test.js"));
@@ -81,7 +81,7 @@ fn node_tests(folder: &str) -> Result<()> {
     command("node")
         .args(["--test", "--test-reporter=spec", "--test-concurrency=1"])
         .args(files)
-        .env("STEPDOWN", Profile::Quick.cli())
+        .env("STEPDOWN", profile.cli())
         .env("CHROMIUM", setup::browser()?)
         .run()
 }

@@ -35,12 +35,6 @@ pub(crate) fn ranks<N, E>(graph: &DiGraph<N, E>, partner: fn(&N) -> Option<NodeI
             ranks[node.index()] = next - 1;
         }
     }
-    // A node that joins more edges than it sends out shortens them by rising again.
-    for &node in &order {
-        if above(node).count() > below(node).count() {
-            ranks[node.index()] = earliest(&ranks, node);
-        }
-    }
     if graph.node_weights().all(|node| partner(node).is_none()) {
         return ranks;
     }
