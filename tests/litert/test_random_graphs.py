@@ -58,6 +58,7 @@ def main():
             # Wrong numbers have no message to tell their causes apart.
             room = args.examples * (10 if signature == outcome.kind else 1)
             if (outcome.kind not in HARMLESS or outcome.kind in args.also) and signatures[signature] <= room:
+                print(f"seed {seed}: {signature}", flush=True)
                 write_finding(seed, outcome, args.folder)
     for signature, count in signatures.most_common():
         print(f"{count:6} {signature}")

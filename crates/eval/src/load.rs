@@ -1,13 +1,38 @@
 //! Computing the elements of a weight from its recipe.
 
-use crate::datum::Spec;
+use crate::datum::{Spec, integers};
 use crate::{hlo, lite};
-use stepdown_ir::{Error, Recipe, Result, Tensor, Weight};
+use stepdown_ir::{Elem, Encoding, Error, Recipe, Result, Tensor, Weight};
 use stepdown_kernels::{Array, Kernels};
 
 /// The same bytes in every build.
 pub fn load(weight: &Weight) -> Result<Tensor> {
     Ok(load_array(weight)?.dense())
+}
+
+/// A table in which only the rows that `indices` name, or are clamped to, have been read. None if
+/// reading it whole costs no more.
+pub fn load_rows(table: &Weight, indices: &Array) -> Result<Option<Array>> {
+    // In a browser, the smallest read takes as long as this many bytes.
+    const READ_COST: u64 = 256 << 10;
+    let Recipe::Range { source, offset, encoding } = table.recipe() else { return Ok(None) };
+    if indices.count() as u64 * READ_COST >= table.byte_size()
+        || table.shape().is_empty()
+        || table.elem() == Elem::Bool
+    {
+        return Ok(None);
+    }
+    let mut tensor = Tensor::zeros(table.elem(), Spec::new(table.elem(), table.shape().to_vec())?.shape);
+    let (count, length) = (table.shape()[0], tensor.bytes().len() / table.shape()[0]);
+    let stored = length as u64 * if *encoding == Encoding::Hex { 2 } else { 1 };
+    for row in integers(indices).into_iter().map(|index| index.clamp(0, count as i64 - 1) as usize) {
+        encoding.read(
+            &**source,
+            offset + row as u64 * stored,
+            &mut tensor.data_mut()[row * length..][..length],
+        )?;
+    }
+    Ok(Some(tensor.into()))
 }
 
 /// Rearrangements only change strides, and arithmetic works in the buffer that was read, so a whole

@@ -2,7 +2,7 @@
 
 use crate::cost::{elements, is_product, operations};
 use crate::datum::{Datum, Spec, array_type, is_token, leaf_types};
-use crate::load::load_array;
+use crate::load::{load_array, load_rows};
 use crate::plan::Plan;
 use crate::sizes::Symbols;
 use crate::{hlo, lite};
@@ -35,6 +35,15 @@ pub fn fold(node: Node, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
     let mut machine = Machine::new(node.view, RunOptions { kernels: Kernels::Plain, budget: 500_000_000 });
     let results = machine.evaluate(node, inputs.iter().cloned().map(Datum::from).collect())?;
     results.into_iter().map(|result| Ok(result.array()?.dense())).collect()
+}
+
+/// Whether `op` reads only the rows of its first operand that its second names, as an embedding does.
+fn looks_up_rows(op: &Op) -> bool {
+    match op {
+        Op::Gather(op) => op.start_index_map == [0] && op.slice_sizes[0] == 1,
+        Op::LiteGather(op) => op.axis == 0,
+        _ => false,
+    }
 }
 
 /// Sees an evaluation, and may change it.
@@ -210,9 +219,15 @@ impl<'g, 'w> Machine<'g, 'w> {
     pub(crate) fn compute(
         &mut self,
         node: Node<'g>,
-        operands: Vec<Datum>,
+        mut operands: Vec<Datum>,
         captures: Vec<Vec<Datum>>,
     ) -> Result<Vec<Datum>> {
+        if let ([Datum::Weight(table), Datum::Array(indices)], None) = (&operands[..], &self.loop_cache)
+            && looks_up_rows(node.op)
+            && let Some(rows) = load_rows(table, indices)?
+        {
+            operands[0] = Datum::Array(rows);
+        }
         let operands = operands.into_iter().map(|datum| self.array(datum)).collect::<Result<Vec<_>>>()?;
         let results = if node.is_lite() {
             let declared =

@@ -12,7 +12,7 @@ pub struct Array {
 }
 
 /// How a window moves along one axis, and how far apart its elements are.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub stride: usize,
     pub dilation: usize,

@@ -3,7 +3,7 @@
 use crate::gemm::{limit, load, store};
 use crate::layout::Layout;
 use crate::product::{accumulator, multiply};
-use crate::{Array, Finish, Kernels, Step, convert};
+use crate::{Array, Finish, Kernels, Step, convert, winograd};
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 use stepdown_tensor::{Elem, Tensor};
@@ -31,8 +31,19 @@ pub fn convolve(
         return convert(depthwise(&input.windows(1, &window, steps), &filter.dense(), finish).into(), elem);
     }
 
+    let input = input.dense();
+    let is_plain_3x3 = groups == 1 && window == [3, 3] && steps == [Step { stride: 1, dilation: 1 }; 2];
+    if is_plain_3x3
+        && input.elem() == Elem::F32
+        && kernels == Kernels::Simd
+        && winograd::pays(input.shape(), outputs)
+        && let Some(result) = winograd::convolve(&input, filter.clone(), finish)
+    {
+        return convert(result.into(), elem);
+    }
+
     // The axes of the windows are batch, positions.., group, channel, taps..
-    let split = Array::from(input.dense()).reshaped(&[&outer[..], &[groups, depth]].concat());
+    let split = Array::from(input).reshaped(&[&outer[..], &[groups, depth]].concat());
     let order: Vec<usize> =
         [rank + 1].into_iter().chain(0..=rank).chain(rank + 3..2 * rank + 3).chain([rank + 2]).collect();
     let windows = split.windows(1, &window, steps).transposed(&order);

@@ -2,7 +2,7 @@
 
 use crate::layout::{Layout, Walk, inverse};
 use crate::simd::vectorized;
-use crate::{Array, by_width};
+use crate::{Array, by_width, convert};
 use bytemuck::Pod;
 use stepdown_tensor::{Elem, Scalar, Tensor};
 
@@ -75,12 +75,12 @@ pub enum Order {
     NotEqual,
 }
 
-/// Compares f32 arrays.
+/// Compares arrays of i32, f32 or a narrower float.
 pub fn compare(order: Order, lhs: Array, rhs: Array) -> Array {
     #[inline(always)]
-    fn rows(result: &mut [u8], lhs: &Array, rhs: &Array, holds: impl Fn(f32, f32) -> bool) {
+    fn rows<T: Pod>(result: &mut [u8], lhs: &Array, rhs: &Array, holds: impl Fn(T, T) -> bool) {
         let mut walk = Walk::new([&lhs.layout, &rhs.layout]);
-        let (row, lhs, rhs) = (walk.pop(), lhs.buffer.data::<f32>(), rhs.buffer.data::<f32>());
+        let (row, lhs, rhs) = (walk.pop(), lhs.buffer.data::<T>(), rhs.buffer.data::<T>());
         for (line, [a, b]) in result.chunks_exact_mut(row.size).zip(walk.starts()) {
             let (lhs, rhs) = (&lhs[a..], &rhs[b..]);
             match row.steps {
@@ -95,14 +95,20 @@ pub fn compare(order: Order, lhs: Array, rhs: Array) -> Array {
         }
     }
 
-    let (frame, [lhs, rhs]) = Frame::around([lhs, rhs]);
-    let mut result = Tensor::zeros(Elem::Bool, frame.layout.shape.as_slice());
-    match order {
-        Order::Less => rows(result.data_mut(), &lhs, &rhs, |a, b| a < b),
-        Order::LessOrEqual => rows(result.data_mut(), &lhs, &rhs, |a, b| a <= b),
-        Order::Equal => rows(result.data_mut(), &lhs, &rhs, |a, b| a == b),
-        Order::NotEqual => rows(result.data_mut(), &lhs, &rhs, |a, b| a != b),
+    fn typed<T: Pod + PartialOrd>(order: Order, result: &mut [u8], lhs: &Array, rhs: &Array) {
+        match order {
+            Order::Less => rows(result, lhs, rhs, |a: T, b| a < b),
+            Order::LessOrEqual => rows(result, lhs, rhs, |a: T, b| a <= b),
+            Order::Equal => rows(result, lhs, rhs, |a: T, b| a == b),
+            Order::NotEqual => rows(result, lhs, rhs, |a: T, b| a != b),
+        }
     }
+
+    let elem = if lhs.elem() == Elem::I32 { Elem::I32 } else { Elem::F32 };
+    let (frame, [lhs, rhs]) = Frame::around([convert(lhs, elem), convert(rhs, elem)]);
+    let mut result = Tensor::zeros(Elem::Bool, frame.layout.shape.as_slice());
+    let kernel = if elem == Elem::I32 { typed::<i32> } else { typed::<f32> };
+    kernel(order, result.data_mut(), &lhs, &rhs);
     frame.finish(result)
 }
 
@@ -132,6 +138,14 @@ pub fn select(pred: Array, on_true: Array, on_false: Array) -> Array {
     let mut result = kept.dense();
     by_width!(result.elem(), Word => rows::<Word>(result.data_mut(), &pred, &other, keep.into()));
     frame.finish(result)
+}
+
+/// Negates an array of truth values.
+pub fn not(input: Array) -> Array {
+    input.map(|mut tensor| {
+        tensor.data_mut::<u8>().iter_mut().for_each(|flag| *flag ^= 1);
+        tensor
+    })
 }
 
 /// Limits an f32 array. NaN stays.

@@ -19,12 +19,13 @@ mod movement;
 mod product;
 mod random;
 mod simd;
+mod winograd;
 
 pub use arith::{Arith, arith, reduce};
 pub use array::{Array, Step};
 pub use convert::{convert, convert_scalar, in_f32};
 pub use convolution::convolve;
-pub use elementwise::{Order, broadcast_shape, clamp, compare, map_scalars, select};
+pub use elementwise::{Order, broadcast_shape, clamp, compare, map_scalars, not, select};
 pub use fourier::fourier;
 pub use layout::Layout;
 pub use math::{Math, math, softmax};

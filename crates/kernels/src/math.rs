@@ -5,18 +5,20 @@ use crate::elementwise::limited;
 use crate::simd::vectorized;
 use crate::{Array, Kernels};
 use rten_simd::SimdUnaryOp;
-use rten_vecmath::{ApproxGelu, Exp, Sigmoid, Tanh};
+use rten_vecmath::{ApproxGelu, Exp, Ln, Sigmoid, Tanh};
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Math {
     Abs,
     Negate,
+    Floor,
     Square,
     Sqrt,
     Rsqrt,
     HardSwish,
     Exp,
+    Log,
     Tanh,
     Logistic,
     Erf,
@@ -30,6 +32,8 @@ impl Math {
         match self {
             Math::Abs => x.abs(),
             Math::Negate => -x,
+            Math::Floor => x.floor(),
+            Math::Log => libm::log(x),
             Math::Square => x * x,
             Math::Sqrt => x.sqrt(),
             Math::Rsqrt => 1.0 / x.sqrt(),
@@ -47,12 +51,14 @@ impl Math {
         match (self, kernels) {
             (Math::Abs, _) => each(values, f32::abs),
             (Math::Negate, _) => each(values, |x| -x),
+            (Math::Floor, _) => each(values, f32::floor),
             (Math::Square, _) => each(values, |x| x * x),
             (Math::Sqrt, _) => each(values, f32::sqrt),
             (_, Kernels::Plain) => values.iter_mut().for_each(|x| *x = self.of((*x).into()) as f32),
             (Math::Rsqrt, _) => each(values, |x| 1.0 / x.sqrt()),
             (Math::HardSwish, _) => each(values, |x| x * (limited(x + 3.0, 0.0, 6.0) / 6.0)),
             (Math::Exp, _) => Exp {}.map_mut(values),
+            (Math::Log, _) => Ln {}.map_mut(values),
             (Math::Tanh, _) => Tanh {}.map_mut(values),
             (Math::Logistic, _) => Sigmoid {}.map_mut(values),
             (Math::Erf, _) => each(values, erf),

@@ -81,7 +81,7 @@ pub fn accumulate(total: &mut Tensor, part: &Array, starts: &[usize], steps: &[u
     let mut place = Layout::row_major(total.shape());
     (0..part.rank())
         .for_each(|axis| place.slice(axis, starts[axis], part.shape()[axis], steps[axis] as isize));
-    combine(Arith::Add, false, total.data_mut(), part.buffer.data(), Walk::new([&place, &part.layout]));
+    combine(Arith::Add, false, total, &part.buffer, Walk::new([&place, &part.layout]));
 }
 
 /// `count` blocks of `sizes`, stacked along a new first axis. `start(block, axis)` gives their corners.

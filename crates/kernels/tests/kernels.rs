@@ -84,6 +84,11 @@ proptest! {
         let shown = |array: &Array| format!("{:?}", numbers(array).iter().map(|value| value + 0.0).collect::<Vec<_>>());
         prop_assert_eq!(shown(&arith(OPS[op].0, operand(0), operand(1))), plain(&OPS[op].1));
         prop_assert_eq!(shown(&arith(OPS[op].0, a.clone(), operand(1))), plain(&OPS[op].1));
+        let [whole_a, whole_b] = [&a, &b].map(|operand| convert(operand.clone(), Elem::I32));
+        if OPS[op].0.takes(Elem::I32) {
+            prop_assert_eq!(shown(&arith(OPS[op].0, whole_a.clone(), whole_b.clone())), plain(&|a, b| OPS[op].1(a.trunc(), b.trunc())));
+        }
+        prop_assert_eq!(shown(&not(compare(Order::Equal, whole_a, whole_b))), plain(&|a, b| f64::from(u8::from(a.trunc() != b.trunc()))));
         let less = compare(Order::Less, a.clone(), b.clone());
         prop_assert_eq!(shown(&less), plain(&|a, b| f64::from(u8::from(a < b))));
         prop_assert_eq!(shown(&select(less, a.clone(), b.clone())), plain(&f64::min));
@@ -96,7 +101,7 @@ proptest! {
         let values = numbers(&input.clone().transposed(&[&kept[..], &axes].concat()));
         let [rows, length] = [&kept, &axes].map(|axes| axes.iter().map(|&axis| shape[axis]).product::<usize>());
         let expected = (0..rows).map(|row| values[row * length..][..length].iter().copied().fold(0.5, OPS[op].1));
-        prop_assert_eq!(numbers(&reduce(OPS[op].0, input, &axes, 0.5)), expected.collect::<Vec<_>>());
+        prop_assert_eq!(numbers(&reduce(OPS[op].0, input, &axes, 0.5.into())), expected.collect::<Vec<_>>());
     }
 
     #[test]
@@ -149,6 +154,18 @@ proptest! {
     }
 
     #[test]
+    fn three_by_three_convolutions_agree(height in 13..20usize, width in 13..32usize, depth in 32..37usize, outputs in 32..50usize, seeds: [u64; 2]) {
+        let (input, filter) = (scrambled(&[1 + depth % 2, height, width, depth], seeds[0]), scrambled(&[3, 3, depth, outputs], seeds[1]));
+        let input = if seeds[0] % 8 == 0 { arith(Arith::Div, floats(&[1.0]), arith(Arith::Max, input, floats(&[0.0]))) } else { input };
+        let filter = if seeds[0] % 8 == 0 { arith(Arith::Max, filter, floats(&[1.0])) } else { filter };
+        let bias = quarters(&[outputs], 1).dense();
+        let finish = Finish { bias: Some(bias.data()), limits: Some((-20.0, f32::INFINITY)) };
+        let steps = [Step { stride: 1, dilation: 1 }; 2];
+        let [simd, plain] = [Kernels::Simd, Kernels::Plain].map(|mode| convolve(input.clone(), filter.clone(), &steps, Elem::F32, finish, mode));
+        prop_assert!(simd.dense() == plain.dense());
+    }
+
+    #[test]
     fn softmax_follows_its_formula(length in 1..100usize, seed: u64, log: bool) {
         let input = quarters(&[3, length], seed);
         let result = numbers(&softmax(input.clone(), log, Kernels::Simd));
@@ -178,7 +195,7 @@ fn vector_math_is_close_to_libm() {
     use Math::*;
     let sizes = (-400..=90).map(|step| 1.05f32.powi(step)).chain([0.0, 200.0, 1e30, f32::INFINITY, f32::NAN]);
     let inputs: Vec<f32> = sizes.flat_map(|size| [size, -size]).collect();
-    for function in [Rsqrt, HardSwish, Exp, Tanh, Logistic, Erf, Gelu, GeluTanh] {
+    for function in [Rsqrt, HardSwish, Exp, Log, Tanh, Logistic, Erf, Gelu, GeluTanh] {
         let [simd, plain] =
             [Kernels::Simd, Kernels::Plain].map(|mode| numbers(&math(function, floats(&inputs), mode)));
         for ((&x, got), wanted) in inputs.iter().zip(simd).zip(plain) {
@@ -207,7 +224,7 @@ fn extremes_keep_nan_and_the_sign_of_zero() {
 #[test]
 fn long_sums_keep_their_precision() {
     let tenths = floats(&[0.1, 0.1]).broadcast(&[1_000_000, 2], [1]);
-    assert!((reduce(Arith::Add, tenths, &[0], 0.0).first().to_f64() / 1e5 - 1.0).abs() < 5e-5);
+    assert!((reduce(Arith::Add, tenths, &[0], 0.0.into()).first().to_f64() / 1e5 - 1.0).abs() < 5e-5);
 }
 
 #[test]

@@ -89,10 +89,14 @@ def smaller(program, folder):
             yield replace(program, inputs=program.inputs | {value: array}).pruned()
 
 
+def size(program):
+    return len(program.statements), len(program.outputs)
+
+
 def shrink(program, outcome, folder):
     # Each trial of a hang would take the whole time limit.
     while "out of time" not in outcome.detail:
-        trials = ((each, judge(each, folder)) for each in smaller(program, folder) if each.text() != program.text())
+        trials = ((each, judge(each, folder)) for each in smaller(program, folder) if size(each) < size(program))
         found = next((pair for pair in trials if pair[1].signature == outcome.signature), None)
         if found is None:
             break

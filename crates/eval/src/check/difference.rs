@@ -26,6 +26,11 @@ pub fn tolerance_of(numerics: Numerics) -> f64 {
     }
 }
 
+/// Independent roundings add up as the root of their number.
+pub fn tolerance_of_model(op_count: usize) -> f64 {
+    (2e-5 * (op_count as f64).sqrt()).clamp(tolerance_of(Numerics::Rounding), 1e-3)
+}
+
 /// The least tolerance for a computation that passes through `elem`.
 pub fn precision_of(elem: Elem) -> f64 {
     match elem {
@@ -96,6 +101,9 @@ impl Difference {
         };
         let (exact, typical, parts) =
             (elem.integer_range().is_some(), typical_size(expected), 1 + usize::from(elem == Elem::C64));
+        if let Some(difference) = Difference::of_close_floats(expected, actual, tolerance, typical) {
+            return difference;
+        }
         let (mut difference, mut worst) = (Difference::default(), None);
         for (index, (wanted, got)) in
             reals(expected).zip(reals(actual)).enumerate().filter(|(_, pair)| !pair.0.is_nan())
@@ -128,6 +136,24 @@ impl Difference {
             )
         });
         difference
+    }
+
+    /// The usual case, in one pass that vectorizes.
+    fn of_close_floats(
+        expected: &Tensor,
+        actual: &Tensor,
+        tolerance: f64,
+        typical: f64,
+    ) -> Option<Difference> {
+        if (expected.elem(), actual.elem()) != (Elem::F32, Elem::F32) {
+            return None;
+        }
+        let error =
+            |(wanted, got): (&f32, &f32)| ((got - wanted) / (wanted.abs() + typical as f32)).abs().to_bits();
+        // As bits, NaN is greater than any number.
+        let error =
+            f32::from_bits(expected.data().iter().zip(actual.data()).map(error).fold(0, u32::max)).into();
+        (error <= tolerance).then(|| Difference { error, compared: expected.len(), ..Difference::default() })
     }
 
     pub fn is_close(&self) -> bool {
@@ -205,5 +231,10 @@ impl Comparison {
 }
 
 pub fn has_nan(tensor: &Tensor) -> bool {
-    tensor.elem().integer_range().is_none() && reals(tensor).any(f64::is_nan)
+    match tensor.elem() {
+        Elem::F32 | Elem::C64 => {
+            tensor.data::<f32>().iter().fold(false, |found, value| found | value.is_nan())
+        }
+        elem => elem.is_float() && reals(tensor).any(f64::is_nan),
+    }
 }

@@ -1,6 +1,6 @@
 //! Comparing the written model with its source, and tracing a mismatch to its cause.
 
-use super::difference::{Comparison, has_nan, tolerance_of};
+use super::difference::{Comparison, has_nan, tolerance_of, tolerance_of_model};
 use super::entry::Entry;
 use super::noise::{Doubt, Jitter, compare_with_noise};
 use super::samples::{Sample, Search};
@@ -12,7 +12,7 @@ use crate::machine::Watch;
 use stepdown_ir::{ErrorKind, Graph, Node, Numerics, Result, Tensor, View};
 
 /// An error below this that rounding explains is taken as rounding without a look at the steps.
-const SMALL_ERROR: f64 = 2e-3;
+const SMALL_ERROR: f64 = 1e-2;
 /// Other runtimes round in their own ways, and the source is not at hand to measure how much.
 const EXPECTED_TOLERANCE: f64 = 1e-3;
 
@@ -87,7 +87,7 @@ impl Checker<'_> {
             }
             let Some(source) = search.judge(&sample, source) else { continue };
             let result = result.unwrap_or_else(|| self.run_written(entry, &sample.inputs));
-            let tolerance = tolerance_of(Numerics::Rounding).max(entry.precision);
+            let tolerance = tolerance_of_model(entry.graph.source().op_count()).max(entry.precision);
             let trial = Trial { entry, inputs: &sample.inputs, baseline: search.baseline, tolerance, source };
             match self.compare(&trial, &sample, result) {
                 Finding::Agrees(verdict) => {

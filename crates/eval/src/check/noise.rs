@@ -21,41 +21,41 @@ impl Jitter {
     /// Equal numbers stay equal, so true ties stay ties.
     pub fn shake(&self, datum: &mut Datum) {
         let Datum::Array(array) = datum else { return };
-        // The most units to move by, and the low bits that are zero in a number that was not rounded.
-        let (reach, low_bits) = match array.elem() {
-            Elem::F16 | Elem::BF16 => (1, 0),
-            Elem::F32 | Elem::C64 => (16, 0xFFF),
-            // Models in f64 are converted to f32.
-            Elem::F64 => (16 << 29, 0xFFF << 29),
-            _ => return,
-        };
-        let moved = |bits: u64, elem: Elem| {
-            let value = Scalar::from_bits(elem, bits).to_f64();
-            let exact = if low_bits == 0 {
-                value.abs() <= 16.0 && (2.0 * value).fract() == 0.0
-            } else {
-                bits & low_bits == 0
-            };
-            let shifted = (bits + mix(bits ^ self.seed) % (2 * reach + 1)).wrapping_sub(reach);
-            if exact || !value.is_finite() || Scalar::from_bits(elem, shifted).to_f64().is_nan() {
-                bits
-            } else {
-                shifted
-            }
-        };
+        if array.elem().integer_range().is_some() {
+            return;
+        }
+        // A number whose low bits are all zero was most likely not rounded.
+        let offset = |bits: u64| (mix(bits ^ self.seed) >> 59) as i64 - 16;
         *array = array.clone().map(|mut tensor| {
             match tensor.elem() {
-                Elem::F64 => {
-                    tensor.data_mut::<u64>().iter_mut().for_each(|bits| *bits = moved(*bits, Elem::F64))
+                Elem::F32 | Elem::C64 => {
+                    for value in tensor.data_mut::<f32>() {
+                        let bits = value.to_bits();
+                        let moved = f32::from_bits(bits.wrapping_add_signed(offset(bits.into()) as i32));
+                        *value = if bits & 0xFFF != 0 && value.is_finite() && moved.is_finite() {
+                            moved
+                        } else {
+                            *value
+                        };
+                    }
                 }
-                Elem::F32 | Elem::C64 => tensor
-                    .data_mut::<u32>()
-                    .iter_mut()
-                    .for_each(|bits| *bits = moved((*bits).into(), Elem::F32) as u32),
-                elem => tensor
-                    .data_mut::<u16>()
-                    .iter_mut()
-                    .for_each(|bits| *bits = moved((*bits).into(), elem) as u16),
+                // Models in f64 are converted to f32.
+                Elem::F64 => {
+                    for value in
+                        tensor.data_mut::<f64>().iter_mut().filter(|value| value.to_bits() << 23 != 0)
+                    {
+                        *value *= 1.0 + offset(value.to_bits()) as f64 * f64::from(f32::EPSILON);
+                    }
+                }
+                elem => {
+                    for bits in tensor.data_mut::<u16>() {
+                        let moved = bits.wrapping_add_signed((offset((*bits).into()) / 6).signum() as i16);
+                        let [old, new] =
+                            [*bits, moved].map(|bits| Scalar::from_bits(elem, bits.into()).to_f64());
+                        let is_round = old.abs() <= 16.0 && (2.0 * old).fract() == 0.0;
+                        *bits = if !is_round && old.is_finite() && !new.is_nan() { moved } else { *bits };
+                    }
+                }
             }
             tensor
         });

@@ -8,8 +8,11 @@ use stepdown_ir::ops::{Binary, BinaryKind, CompareType, Direction, Unary, UnaryK
 use stepdown_ir::{Elem, Op, Result, Scalar, Tensor};
 use stepdown_kernels::{self as kernels, Arith, Array, Kernels, Order, in_f32, map_scalars};
 
-pub fn arith_of(kind: BinaryKind) -> Option<Arith> {
-    Some(match kind {
+/// The vector kernel that computes `kind` on `elem`, if there is one.
+pub fn arith_of(kind: BinaryKind, elem: Elem) -> Option<Arith> {
+    let arith = match kind {
+        BinaryKind::Or if elem == Elem::Bool => Arith::Max,
+        BinaryKind::And if elem == Elem::Bool => Arith::Min,
         BinaryKind::Add => Arith::Add,
         BinaryKind::Subtract => Arith::Sub,
         BinaryKind::Multiply => Arith::Mul,
@@ -17,7 +20,8 @@ pub fn arith_of(kind: BinaryKind) -> Option<Arith> {
         BinaryKind::Maximum => Arith::Max,
         BinaryKind::Minimum => Arith::Min,
         _ => return None,
-    })
+    };
+    arith.takes(elem).then_some(arith)
 }
 
 pub fn binary(kind: BinaryKind, lhs: Array, rhs: Array) -> Result<Array> {
@@ -30,7 +34,7 @@ pub fn unary(kind: UnaryKind, input: Array, mode: Kernels) -> Result<Array> {
     apply(&Unary { kind }.into(), vec![input], elem, mode)
 }
 
-pub fn apply(op: &Op, operands: Vec<Array>, result: Elem, mode: Kernels) -> Result<Array> {
+pub fn apply(op: &Op, mut operands: Vec<Array>, result: Elem, mode: Kernels) -> Result<Array> {
     let elem = operands[0].elem();
     match op {
         Op::Select(_) => {
@@ -47,21 +51,32 @@ pub fn apply(op: &Op, operands: Vec<Array>, result: Elem, mode: Kernels) -> Resu
         {
             Ok(in_f32(fixed(operands), |[x]| kernels::math(function, x, mode)))
         }
-        Op::Binary(op)
-            if fits_f32(elem)
-                && let Some(arith) = arith_of(op.kind) =>
-        {
-            Ok(in_f32(fixed(operands), |[a, b]| kernels::arith(arith, a, b)))
+        Op::Unary(op) if (op.kind, elem) == (UnaryKind::Not, Elem::Bool) => {
+            Ok(kernels::not(operands.remove(0)))
         }
-        Op::Compare(op) if fits_f32(elem) && op.compare_type != CompareType::TotalOrder => {
-            Ok(in_f32(fixed(operands), |[a, b]| match op.comparison_direction {
+        Op::Binary(op) if let Some(arith) = arith_of(op.kind, elem) => {
+            let [a, b] = fixed(operands);
+            Ok(kernels::arith(arith, a, b))
+        }
+        Op::Binary(op)
+            if (op.kind, elem, mode) == (BinaryKind::Power, Elem::F32, Kernels::Simd)
+                && let Some(exponent) = small_exponent(&operands) =>
+        {
+            let base = operands.remove(0);
+            Ok((1..exponent).fold(base.clone(), |power, _| kernels::arith(Arith::Mul, power, base.clone())))
+        }
+        Op::Compare(op)
+            if elem == Elem::I32 || fits_f32(elem) && op.compare_type != CompareType::TotalOrder =>
+        {
+            let [a, b] = fixed(operands);
+            Ok(match op.comparison_direction {
                 Direction::Eq => kernels::compare(Order::Equal, a, b),
                 Direction::Ne => kernels::compare(Order::NotEqual, a, b),
                 Direction::Lt => kernels::compare(Order::Less, a, b),
                 Direction::Le => kernels::compare(Order::LessOrEqual, a, b),
                 Direction::Gt => kernels::compare(Order::Less, b, a),
                 Direction::Ge => kernels::compare(Order::LessOrEqual, b, a),
-            }))
+            })
         }
         _ => match operands.len() {
             1 => map_scalars::<1, _>(fixed(operands), result, &|values| {
@@ -75,6 +90,13 @@ pub fn apply(op: &Op, operands: Vec<Array>, result: Elem, mode: Kernels) -> Resu
             }),
         },
     }
+}
+
+/// Exporters write the squares and cubes in norms and activations as powers.
+fn small_exponent(operands: &[Array]) -> Option<u8> {
+    let stored = operands[1].clone().stored();
+    let is_splat = stored.count() == 1 && operands[0].shape() == operands[1].shape();
+    [2, 3].into_iter().find(|&exponent| is_splat && stored.first() == Scalar::Float(exponent.into()))
 }
 
 pub fn bitcast(input: Array, Spec { elem, shape }: &Spec) -> Array {

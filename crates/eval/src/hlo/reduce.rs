@@ -3,11 +3,11 @@
 use super::body::{Body, put};
 use super::elementwise::arith_of;
 use super::{other_axes, placed};
-use crate::datum::{Spec, fits_f32};
+use crate::datum::Spec;
 use crate::machine::Machine;
-use stepdown_ir::ops::{BinaryKind, ReduceWindow, SelectAndScatter};
+use stepdown_ir::ops::{ReduceWindow, SelectAndScatter};
 use stepdown_ir::{Elem, Result, Scalar, Slide, Tensor};
-use stepdown_kernels::{self as kernels, Arith, Array, Margin, Step, in_f32};
+use stepdown_kernels::{self as kernels, Array, Margin, Step};
 
 /// `operands` are the inputs, then their initial values.
 pub fn reduce<'g>(
@@ -18,15 +18,9 @@ pub fn reduce<'g>(
 ) -> Result<Vec<Array>> {
     let initial: Vec<Scalar> = operands.split_off(operands.len() / 2).iter().map(Array::first).collect();
     let elem = operands[0].elem();
-    let arith = body.as_binary().and_then(|kind| match kind {
-        BinaryKind::Or if elem == Elem::Bool => Some(Arith::Max),
-        BinaryKind::And if elem == Elem::Bool => Some(Arith::Min),
-        _ => arith_of(kind).filter(|_| fits_f32(elem)),
-    });
-    if let Some(arith) = arith {
+    if let Some(arith) = body.as_binary().and_then(|kind| arith_of(kind, elem)) {
         machine.spend(operands[0].count() as u64 / 8)?;
-        let first = initial[0].to_f64() as f32;
-        return Ok(vec![in_f32([operands.remove(0)], |[input]| kernels::reduce(arith, input, axes, first))]);
+        return Ok(vec![kernels::reduce(arith, operands.remove(0), axes, initial[0])]);
     }
 
     let kept = other_axes(operands[0].rank(), &[axes]);

@@ -45,7 +45,9 @@ pub fn math_of(kind: UnaryKind) -> Option<Math> {
         UnaryKind::Sqrt => Math::Sqrt,
         UnaryKind::Rsqrt => Math::Rsqrt,
         UnaryKind::HardSwish => Math::HardSwish,
+        UnaryKind::Floor => Math::Floor,
         UnaryKind::Exp => Math::Exp,
+        UnaryKind::Log => Math::Log,
         UnaryKind::Tanh => Math::Tanh,
         UnaryKind::Logistic => Math::Logistic,
         UnaryKind::Erf => Math::Erf,
@@ -85,7 +87,7 @@ fn float_unary(kind: UnaryKind, x: f64) -> Option<f64> {
     Some(match kind {
         Cbrt => libm::cbrt(x),
         Ceil => x.ceil(),
-        Floor => x.floor(),
+
         RoundAway => x.round(),
         RoundEven => x.round_ties_even(),
         Sign if x == 0.0 => x,
@@ -94,7 +96,7 @@ fn float_unary(kind: UnaryKind, x: f64) -> Option<f64> {
         Imag => 0.0,
         Exp2 => libm::exp2(x),
         Expm1 => libm::expm1(x),
-        Log => libm::log(x),
+
         Log1p => libm::log1p(x),
         Log2 => libm::log2(x),
         Sin => libm::sin(x),

@@ -78,7 +78,7 @@ fn by_zero() -> Error {
 
 fn basic(op: Arith, operands: [Array; 2]) -> Result<Array> {
     match pair(operands)? {
-        (operands, elem) if fits_f32(elem) => Ok(in_f32(operands, |[a, b]| kernels::arith(op, a, b))),
+        ([a, b], elem) if op.takes(elem) => Ok(kernels::arith(op, a, b)),
         (operands, elem) => map_scalars(operands, elem, &|[a, b]| combine(op, elem, a, b)),
     }
 }
@@ -110,8 +110,9 @@ fn compare(order: Order, swapped: bool, mut operands: [Array; 2]) -> Result<Arra
         operands.reverse();
     }
     let (operands, elem) = pair(operands)?;
-    if fits_f32(elem) {
-        return Ok(in_f32(operands, |[a, b]| kernels::compare(order, a, b)));
+    if fits_f32(elem) || elem == Elem::I32 {
+        let [a, b] = operands;
+        return Ok(kernels::compare(order, a, b));
     }
     map_scalars(operands, Elem::Bool, &|values| {
         let [Scalar::Int(a), Scalar::Int(b)] = values else { return Err(no_kernel(elem)) };
@@ -134,6 +135,11 @@ pub fn builtin(code: Code, operands: Vec<Array>, declared: Elem, mode: Kernels) 
         Code::Square => math(Math::Square, operands, mode),
         Code::Sqrt => math(Math::Sqrt, operands, mode),
         Code::Rsqrt => floats(exactly(operands)?, |input| rsqrt(input, mode)),
+        Code::Floor => math(Math::Floor, operands, mode),
+        Code::Log => math(Math::Log, operands, mode),
+        Code::LogicalNot if elem == Elem::Bool => Ok(kernels::not(only(operands)?)),
+        Code::LogicalAnd if elem == Elem::Bool => basic(Arith::Min, exactly(operands)?),
+        Code::LogicalOr if elem == Elem::Bool => basic(Arith::Max, exactly(operands)?),
         Code::Exp => math(Math::Exp, operands, mode),
         Code::Tanh => math(Math::Tanh, operands, mode),
         Code::Logistic => math(Math::Logistic, operands, mode),
@@ -177,7 +183,7 @@ pub fn builtin(code: Code, operands: Vec<Array>, declared: Elem, mode: Kernels) 
             })
         }
         _ if operands.len() == 1 => map_scalars([only(operands)?], elem, &|[x]| {
-            Ok(convert_scalar(unary(code, elem, x).ok_or_else(|| no_kernel(elem))?, elem))
+            Ok(convert_scalar(unary(code, x).ok_or_else(|| no_kernel(elem))?, elem))
         }),
         _ => {
             let (operands, _) = pair(exactly(operands)?)?;
@@ -203,19 +209,18 @@ fn rsqrt(input: Array, mode: Kernels) -> Array {
     kernels::select(is_zero, number(f32::NAN), kernels::math(Math::Rsqrt, input, mode))
 }
 
-fn unary(code: Code, elem: Elem, x: Scalar) -> Option<Scalar> {
+fn unary(code: Code, x: Scalar) -> Option<Scalar> {
     Some(match (code, x) {
-        (Code::LogicalNot, Scalar::Int(x)) if elem == Elem::Bool => Scalar::Int(1 - x),
         (Code::Abs, Scalar::Int(x)) => Scalar::Int(x.abs()),
         (Code::Neg, Scalar::Int(x)) => Scalar::Int(-x),
         (Code::Sign, Scalar::Int(x)) => Scalar::Int(x.signum()),
         (Code::Sign, Scalar::Float(x)) => f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)).into(),
         (Code::Ceil, Scalar::Float(x)) => x.ceil().into(),
-        (Code::Floor, Scalar::Float(x)) => x.floor().into(),
+
         (Code::Round, Scalar::Float(x)) => x.round_ties_even().into(),
         (Code::Sin, Scalar::Float(x)) => libm::sin(x).into(),
         (Code::Cos, Scalar::Float(x)) => libm::cos(x).into(),
-        (Code::Log, Scalar::Float(x)) => libm::log(x).into(),
+
         _ => return None,
     })
 }
@@ -242,8 +247,7 @@ fn integer_binary(code: Code, elem: Elem, a: i128, b: i128) -> Result<i128> {
         Code::Pow => a.wrapping_pow(
             u32::try_from(b).map_err(|_| Error::input("LiteRT fails on a negative integer exponent"))?,
         ),
-        Code::LogicalAnd if elem == Elem::Bool => a & b,
-        Code::LogicalOr if elem == Elem::Bool => a | b,
+
         Code::StablehloAnd => a & b,
         Code::BitwiseXor => a ^ b,
         // C++ leaves large amounts undefined; processors use their last five bits.

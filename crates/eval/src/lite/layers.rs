@@ -190,7 +190,7 @@ pub fn pool_2d(op: &Pool2d, [input]: [Array; 1]) -> Result<Array> {
     let pool = |input: Array, arith: Arith, neutral: f32| {
         let (sizes, steps) = (sweeps.map(|sweep| sweep.size as usize), sweeps.map(|sweep| sweep.step()));
         let windows = padded(input, op.padding, &sweeps, neutral)?.windows(1, &sizes, &steps);
-        Ok::<_, Error>(kernels::reduce(arith, windows, &[4, 5], neutral))
+        Ok::<_, Error>(kernels::reduce(arith, windows, &[4, 5], f64::from(neutral).into()))
     };
     let result = match op.kind {
         PoolKind::Max => pool(input, Arith::Max, f32::NEG_INFINITY)?,

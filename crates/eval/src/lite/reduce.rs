@@ -36,23 +36,24 @@ pub fn reduce(op: &Reducer, [input, axes]: [Array; 2]) -> Result<Array> {
     if matches!(op.kind, ReducerKind::Any | ReducerKind::All) && elem != Elem::Bool {
         return Err(no_kernel(elem));
     }
-    let divisor = (op.kind == ReducerKind::Mean).then_some(Scalar::Int(length.max(1) as i128));
-    if fits_f32(elem) {
-        let result = in_f32([input], |[input]| {
-            let total = kernels::reduce(arith, input, &axes, first.to_f64() as f32);
-            divisor.into_iter().fold(total, |total, count| {
-                kernels::arith(Arith::Div, total, Array::scalar(Elem::F32, count))
-            })
-        });
-        return Ok(result.reshaped(&shape));
+    if op.kind == ReducerKind::Mean {
+        let count = Array::scalar(Elem::F32, Scalar::Int(length.max(1) as i128));
+        let mean = |[input]: [Array; 1]| {
+            kernels::arith(Arith::Div, kernels::reduce(arith, input, &axes, first), count)
+        };
+        return if fits_f32(elem) {
+            Ok(in_f32([input], mean).reshaped(&shape))
+        } else {
+            Err(no_kernel(elem))
+        };
     }
-    let wide = if divisor.is_some() { Elem::I64 } else { elem };
+    if arith.takes(elem) {
+        return Ok(kernels::reduce(arith, input, &axes, first).reshaped(&shape));
+    }
     let (rows, _) = rows_along(input, &axes);
     let total = |row: usize| {
         let mut values = (row * length..(row + 1) * length).map(|index| rows.get(index));
-        let total = values
-            .try_fold(convert_scalar(first, elem), |total, value| combine(arith, wide, total, value))?;
-        divisor.map_or(Ok(total), |count| combine(Arith::Div, elem, total, count))
+        values.try_fold(convert_scalar(first, elem), |total, value| combine(arith, elem, total, value))
     };
     let totals = (0..shape.iter().product()).map(total).collect::<Result<Vec<_>>>()?;
     Ok(Tensor::from_scalars(elem, shape, totals).into())
