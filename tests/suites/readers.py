@@ -12,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
+from jax._src.interpreters.mlir import make_ir_context
+from jaxlib.mlir import ir
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "litert"))
 from harness import run_litert, run_stepdown  # noqa: E402
@@ -26,8 +28,8 @@ AS_SPELLED = re.compile(
 INVALID_ON_PURPOSE = "an initial value must be"
 
 
-def show(path, text=None):
-    command = [os.environ["STEPDOWN"], "show", str(path)]
+def show(path, text=None, *options):
+    command = [os.environ["STEPDOWN"], "show", str(path), *options]
     done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     return done.stdout if done.returncode == 0 else done.stderr
 
@@ -62,6 +64,18 @@ def unread_sections():
                 yield f"{path.name}: {shown}" if is_error(shown) and INVALID_ON_PURPOSE not in shown else ""
 
 
+def rejected_by_mlir(paths):
+    """MLIR parses and verifies our generic form, and we read its printing of that as the same model."""
+    for path in paths:
+        try:
+            with make_ir_context():
+                printed = str(ir.Module.parse(show(path, None, "--full")))
+        except ir.MLIRError as error:
+            yield f"{path}: {error}"
+        else:
+            yield "" if show("-", printed, "--full") == show(path, None, "--full") else f"{path}: changed"
+
+
 def misread_tflite(paths):
     """Where both can run a file, our interpreter must agree with LiteRT."""
     for path in paths:
@@ -94,6 +108,7 @@ def main():
         "vhlo-bytecode is read": unread(artifacts + texts),
         "artifacts equal their text": differing((t, a) for a in artifacts if (t := a.with_suffix("")) in texts),
         "models are equal as text and bytecode": differing((m, m.with_suffix(".mlirbc")) for m in models),
+        "MLIR reads the generic form": rejected_by_mlir(sorted(LAB.glob("cases/*/*/model.mlir"))),
         "converter-rewrites is read": unread_sections(),
         "litert-models is read": unread(tflite),
         "litert-models runs as in LiteRT": misread_tflite(tflite),

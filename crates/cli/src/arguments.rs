@@ -55,7 +55,11 @@ pub fn command() -> Command {
     ]);
     let show = Command::new("show")
         .about("Print a model as MLIR text")
-        .args([model(), step("Print it after this many rewrites, or after the `last`"), full()])
+        .args([
+            model(),
+            step("Print it after this many rewrites, or after the `last`"),
+            full().help("Print all constants, and the generic form that other tools read"),
+        ])
         .args(options(|info| info.affects_result).map(|arg| arg.requires("step")));
     let steps = Command::new("steps")
         .about("List the rewrites, or show one as a diff")

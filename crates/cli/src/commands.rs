@@ -53,7 +53,7 @@ impl<'a> Session<'a> {
                 .help("write to another file"));
             }
         }
-        PendingFile::create(path).map(Some)
+        PendingFile::create(path, id == "report").map(Some)
     }
 
     fn say(&self, summary: &str) -> Result<()> {
@@ -152,7 +152,8 @@ impl<'a> Session<'a> {
             false => (self.open()?, Ok(())),
         };
         let view = model.graph().view(self.step(model.graph(), 0)?.unwrap_or(0));
-        print_lines(mlir::lines(view, &self.style()).into_iter().map(|line| (None, line.text)))?;
+        let print = if self.arguments.get_flag("full") { mlir::print_generic } else { mlir::print };
+        print_lines(print(view, &self.style()).lines().map(|line| (None, line.to_owned())))?;
         outcome
     }
 

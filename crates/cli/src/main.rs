@@ -3,6 +3,8 @@
 mod arguments;
 mod commands;
 mod input;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod output;
 mod terminal;
 
@@ -10,6 +12,8 @@ use std::process::ExitCode;
 use stepdown::ErrorKind;
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    memory::keep_freed_memory();
     let matches = arguments::command().get_matches();
     let (name, arguments) = matches.subcommand().expect("a command is required");
     let mut session = commands::Session::new(arguments);

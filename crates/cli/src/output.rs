@@ -2,7 +2,7 @@
 
 use crate::input::FileSource;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use stepdown::{Error, Output, Result, Source};
@@ -35,11 +35,15 @@ pub fn is_standard_output(path: &Path) -> bool {
 }
 
 impl PendingFile {
-    pub fn create(path: &Path) -> Result<PendingFile> {
+    pub fn create(path: &Path, is_text: bool) -> Result<PendingFile> {
         if path.is_dir() {
             return Err(
                 Error::usage(format!("{} is a folder", path.display())).help("name the file to write")
             );
+        }
+        if is_standard_output(path) && !is_text && io::stdout().is_terminal() {
+            return Err(Error::usage("the output is binary, and standard output is a terminal")
+                .help("name a file to write"));
         }
         let is_stream = is_standard_output(path) || path.exists() && !path.is_file();
         let target = if is_stream { path.to_owned() } else { resolved(path) };

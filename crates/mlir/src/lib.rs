@@ -14,8 +14,7 @@ mod syntax;
 mod text;
 
 pub use dims::parse_dim;
-pub use print::{Change, Line, Style, diff, lines, print, print_attr, print_diff, print_op};
-pub use text::{Section, read_sections};
+pub use print::{Change, Line, Style, diff, lines, print, print_attr, print_diff, print_generic, print_op};
 
 use std::sync::Arc;
 use stepdown_ir::{Graph, Result, Source};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use stepdown_ir::{Graph, Op, Place, Recipe};
-use stepdown_mlir::{Style, print, read, read_sections, read_text};
+use stepdown_mlir::{Style, print, print_generic, read, read_text};
 
 const FULL: Style = Style { max_elements: usize::MAX, load: None };
 
@@ -16,6 +16,7 @@ fn ops(params: &str, body: &str) -> String {
     let graph = read_text(&format!("func.func @main({params}) {{\n{body}\nreturn\n}}")).unwrap();
     let text = print(graph.source(), &FULL);
     assert_eq!(without_numbers(&print(read_text(&text).unwrap().source(), &FULL)), without_numbers(&text));
+    assert_eq!(print(read_text(&print_generic(graph.source(), &FULL)).unwrap().source(), &FULL), text);
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     lines[1..lines.len() - 2].join("\n")
 }
@@ -224,16 +225,6 @@ fn names_locations_and_meshes_are_found() {
 fn a_mark_and_other_line_ends_change_nothing() {
     let shown = |text: &str| print(read_text(text).unwrap().source(), &FULL);
     assert_eq!(shown(&format!("\u{feff}{}", MODEL.replace('\n', " \r\n"))), shown(MODEL));
-}
-
-#[test]
-fn a_log_of_passes_is_split() {
-    let log = format!(
-        "// -----// IR Dump After CSE (cse) //----- //\n{MODEL}\n// -----// IR Dump After Broken //----- //\n}}"
-    );
-    let sections = read_sections(Arc::new(log.into_bytes())).unwrap();
-    let found: Vec<_> = sections.iter().map(|section| (&*section.title, section.graph.is_ok())).collect();
-    assert_eq!(found, [("IR Dump After CSE (cse)", true), ("IR Dump After Broken", false)]);
 }
 
 #[test]

@@ -58,6 +58,9 @@ impl Format {
             ),
             Container::Bytecode => Ok(Format::MlirBytecode),
             Container::JaxExported => Ok(Format::JaxExported),
+            Container::Text if start.windows(2).any(|pair| pair == b"\x1b[") && start.is_ascii() => {
+                other("text with a terminal's color codes", "save it without colors")
+            }
             Container::Text => match OTHERS.iter().find(|(magic, ..)| start.starts_with(magic)) {
                 Some((_, what, help)) => other(what, help),
                 None if start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) => {

@@ -79,7 +79,7 @@ pub fn require_constants(view: View) -> Result<()> {
         location: (**first.location()).clone(),
         help: Some(
             "export it without eliding large constants: save `jax.export`'s `mlir_module_serialized`, or print the \
-             module without `large_elements_limit` or `--mlir-elide-elementsattrs-if-larger`"
+             module without `large_elements_limit` or `--mlir-elide-elementsattrs-if-larger`; `stepdown show` needs --full"
                 .into(),
         ),
         ops: missing.iter().map(|node| node.id).collect(),

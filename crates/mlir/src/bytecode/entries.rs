@@ -161,7 +161,7 @@ impl Decoder<'_> {
         Ok(Some(scalar_attr(elem, bits)))
     }
 
-    pub fn tensor_type(&mut self, stream: &mut Stream) -> Result<Attr> {
+    pub fn tensor_type(&mut self, stream: &mut Stream) -> Result<Type> {
         let dims = stream.list(|stream| {
             stream.signed().map(|size| if size == i64::MIN { Dim::UNKNOWN } else { size.into() })
         })?;
@@ -170,11 +170,11 @@ impl Decoder<'_> {
         }
         let ty = self.ty(stream)?;
         Ok(match elem_of(&ty) {
-            Some(elem) => Attr::Type(TensorType::new(elem, dims).into()),
-            None => named_type(format!(
-                "tensor<{}{ty}>",
-                dims.iter().map(|dim| format!("{dim}x")).collect::<String>()
-            )),
+            Some(elem) => TensorType::new(elem, dims).into(),
+            None => Type::Opaque(
+                format!("tensor<{}{ty}>", dims.iter().map(|dim| format!("{dim}x")).collect::<String>())
+                    .into(),
+            ),
         })
     }
 

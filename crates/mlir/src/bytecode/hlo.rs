@@ -4,7 +4,7 @@ use super::Decoder;
 use super::entries::{integers, named_type};
 use super::stream::Stream;
 use crate::text::attrs::CONV_LAYOUT;
-use stepdown_ir::{Attr, Attrs, Result};
+use stepdown_ir::{Attr, Attrs, Result, Type};
 
 const DIRECTIONS: &[&str] = &["EQ", "NE", "GE", "GT", "LE", "LT"];
 const COMPARE_TYPES: &[&str] = &["NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED"];
@@ -53,8 +53,8 @@ impl Decoder<'_> {
         Ok(Some(match code {
             1 => named_type(format!("complex<{}>", self.ty(stream)?)),
             8 => self.function_type(stream)?,
-            20 => self.tensor_type(stream)?,
-            21 => stream.varint().and_then(|_encoding| self.tensor_type(stream))?,
+            20 => Attr::Type(self.tensor_type(stream)?),
+            21 => Attr::Type(stream.varint().and_then(|_encoding| self.tensor_type(stream))?),
             23 => self.tuple_type(stream)?,
             24 | 30 => {
                 let (_flags, storage, expressed) = (stream.varint()?, self.ty(stream)?, self.ty(stream)?);
@@ -64,6 +64,11 @@ impl Decoder<'_> {
                 };
                 named_type(format!("!quant.uniform<{storage}:{expressed}{parameters}>"))
             }
+            41 => named_type(self.tensor_type(stream)?.to_string().replacen("tensor", "memref", 1)),
+            42 => named_type(format!(
+                "!stablehlo.future<{}>",
+                Type::list(&stream.list(|stream| self.ty(stream))?)
+            )),
             25 => named_type(format!("tensor<*x{}>", self.ty(stream)?)),
             _ => return Ok(stream.pick(VHLO_TYPES, code).ok().map(|&name| named_type(name))),
         }))

@@ -82,7 +82,7 @@ pub fn shown(op: &Op) -> Attrs {
     attrs
 }
 
-fn conv_layout(attrs: &Attrs) -> Option<String> {
+pub fn conv_layout(attrs: &Attrs) -> Option<String> {
     attrs.get("input_batch_dimension")?;
     let mut layouts = Vec::new();
     for (operand, letters) in CONV_LAYOUT {

@@ -5,13 +5,14 @@
 
 mod attrs;
 mod diff;
+mod generic;
 
 pub use attrs::print_attr;
 pub use diff::{diff, print_diff};
 
 use crate::build::NAME_ATTR;
 use crate::syntax::take_attr;
-use attrs::{dict, identifier, join};
+use attrs::{dict, identifier, join, quoted};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::fmt;
@@ -67,7 +68,16 @@ pub fn print(view: View, style: &Style) -> String {
 
 /// What [`print`] gives, with the op that each line shows.
 pub fn lines(view: View, style: &Style) -> Vec<Line> {
-    let mut printer = Printer::new(view, style);
+    module_lines(Printer::new(view, style))
+}
+
+/// With ops in MLIR's generic form, which other tools read as far as they know the ops and types.
+pub fn print_generic(view: View, style: &Style) -> String {
+    text_of(&module_lines(Printer { is_generic: true, ..Printer::new(view, style) }))
+}
+
+fn module_lines(mut printer: Printer) -> Vec<Line> {
+    let (view, style) = (printer.view, printer.style);
     let attrs = &view.graph().attrs;
     if !attrs.0.is_empty() {
         printer.line(None, format!("module attributes {} {{", dict(attrs, style)));
@@ -97,13 +107,21 @@ struct Printer<'g, 's> {
     style: &'s Style<'s>,
     lines: Vec<Line>,
     depth: usize,
+    is_generic: bool,
     /// The outer value that each captured parameter stands for.
     captured: FxHashMap<Value, Value>,
 }
 
 impl<'g, 's> Printer<'g, 's> {
     fn new(view: View<'g>, style: &'s Style<'s>) -> Self {
-        Printer { view, style, lines: Vec::new(), depth: 0, captured: FxHashMap::default() }
+        Printer {
+            view,
+            style,
+            lines: Vec::new(),
+            depth: 0,
+            is_generic: false,
+            captured: FxHashMap::default(),
+        }
     }
 
     fn line(&mut self, op: Option<OpId>, text: String) {
@@ -159,37 +177,24 @@ impl<'g, 's> Printer<'g, 's> {
 
     fn op(&mut self, node: Node) {
         let (id, results) = (Some(node.id), join(node.results(), |value| self.name(value)));
-        let mut text = if results.is_empty() { results } else { results + " = " };
-        let mut attrs = attrs::shown(node.op);
-        let mut operands = join(node.operands(), |value| self.name(value));
-        let mut types = node.result_types();
-        let mut called = |key: &str| {
-            let name = take_attr(&mut attrs, key);
-            format!("@{}({operands})", identifier(name.as_ref().and_then(Attr::as_str).unwrap_or_default()))
-        };
-        let mut name = identifier(node.name());
-        match node.op {
+        let operands = join(node.operands(), |value| self.name(value));
+        let applied = applied_op(node).filter(|_| !self.is_generic);
+        let (start, end) = match node.op {
             Op::Constant(op) => {
-                return self.line(id, format!("{text}{name} {}", attrs::constant(&op.value, self.style)));
+                (format!("{} {}", node.name(), attrs::constant(&op.value, self.style)), String::new())
             }
             Op::Return(_) => {
-                name = "return".into();
-                types = node.inputs().map(|value| self.view.full_type(value).clone()).collect();
+                let name = if self.is_generic && node.parent().owner().is_some() {
+                    "stablehlo.return"
+                } else {
+                    "return"
+                };
+                (format!("{name} {operands}").trim_end().to_owned(), after_colon(&operand_types(node)))
             }
-            Op::Call(_) => operands = called("callee"),
-            Op::CustomCall(op) => {
-                operands = called("call_target_name");
-                take_attr(&mut attrs, "extra");
-                attrs.0.extend(op.extra.0.clone());
-            }
-            _ if !name.contains('.') => name = attrs::quoted(node.name()),
-            _ => {}
-        }
-        let applied = applied_op(node).map(|inner| format!("applies {inner}"));
-        let attrs = (!attrs.0.is_empty()).then(|| dict(&attrs, self.style));
-        let parts = [Some(name), Some(operands), applied.clone(), attrs];
-        text += &parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
-
+            _ if self.is_generic => self.generic_form(node, &operands),
+            _ => (self.short_form(node, operands, applied), after_colon(&node.result_types())),
+        };
+        let mut text = if results.is_empty() { start } else { format!("{results} = {start}") };
         for (index, region) in node.regions().enumerate().filter(|_| applied.is_none()) {
             self.line(id, text + if index == 0 { " ({" } else { "" });
             if !region.params().is_empty() {
@@ -198,8 +203,47 @@ impl<'g, 's> Printer<'g, 's> {
             self.body(region);
             text = if index + 1 == node.regions().len() { "})" } else { "}, {" }.into();
         }
-        self.line(id, if types.is_empty() { text } else { format!("{text} : {}", Type::list(&types)) });
+        self.line(id, text + &end);
     }
+
+    /// What comes before the regions.
+    fn short_form(&self, node: Node, mut operands: String, applied: Option<&str>) -> String {
+        let mut attrs = attrs::shown(node.op);
+        let mut called = |key: &str, name: &str| {
+            take_attr(&mut attrs, key);
+            operands = format!("@{}({operands})", identifier(name));
+        };
+        match node.op {
+            Op::Call(op) => called("callee", &op.callee),
+            Op::CustomCall(op) => {
+                called("call_target_name", &op.call_target_name);
+                take_attr(&mut attrs, "extra");
+                attrs.0.extend(op.extra.0.clone());
+            }
+            _ => {}
+        }
+        let name = if node.name().contains('.') { identifier(node.name()) } else { quoted(node.name()) };
+        let attrs = (!attrs.0.is_empty()).then(|| dict(&attrs, self.style));
+        let parts = [Some(name), Some(operands), applied.map(|inner| format!("applies {inner}")), attrs];
+        parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// What comes before the regions, and what comes after them.
+    fn generic_form(&self, node: Node, operands: &str) -> (String, String) {
+        let attrs = generic::attrs(node.op, self.style);
+        let attrs = if attrs.0.is_empty() { String::new() } else { format!(" {}", dict(&attrs, self.style)) };
+        let (from, to) = (Type::list(&operand_types(node)), Type::list(&node.result_types()));
+        let to = if node.results().len() == 1 { to } else { format!("({to})") };
+        (format!("{}({operands})", quoted(node.name())), format!("{attrs} : ({from}) -> {to}"))
+    }
+}
+
+fn operand_types(node: Node) -> Vec<Type> {
+    node.operands().into_iter().map(|value| node.view.full_type(value).clone()).collect()
+}
+
+fn after_colon(types: &[Type]) -> String {
+    if types.is_empty() { String::new() } else { format!(" : {}", Type::list(types)) }
 }
 
 /// The binary op that is all of a reduction's region.

@@ -28,6 +28,8 @@ impl<'t> Parser<'t> {
         loop {
             match self.rest() {
                 [b' ' | b'\t' | b'\r' | b'\n', ..] => self.position += 1,
+                // A no-break space, as text copied from a web page has them.
+                [0xc2, 0xa0, ..] => self.position += 2,
                 rest @ [b'/', b'/', ..] => self.position += memchr(b'\n', rest).unwrap_or(rest.len()),
                 _ => return,
             }

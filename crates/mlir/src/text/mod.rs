@@ -20,11 +20,11 @@ use rustc_hash::FxHashMap;
 use skeleton::Skeleton;
 use std::ops::Range;
 use std::sync::Arc;
-use stepdown_ir::{Attr, Graph, Result, Source};
+use stepdown_ir::{Attr, Result, Source};
 
 struct Parser<'t> {
     skeleton: &'t Skeleton,
-    /// Ends where the module does.
+
     text: &'t [u8],
     /// Always at the start of a token, or at the end.
     position: usize,
@@ -43,45 +43,20 @@ struct Parser<'t> {
 
 pub fn parse(source: Arc<dyn Source>) -> Result<Module> {
     let skeleton = Skeleton::scan(source)?;
-    Parser::parse(&skeleton, skeleton.start()..skeleton.text.len())
+    Parser::new(&skeleton).file()
 }
 
 /// An attribute or a type that bytecode holds as text; opaque if it cannot be parsed.
 pub fn parse_attr(text: &[u8]) -> Attr {
-    let parsed = Skeleton::scan(Arc::new(text.to_vec()))
-        .and_then(|skeleton| Parser::new(&skeleton, 0..skeleton.text.len()).attr());
+    let parsed = Skeleton::scan(Arc::new(text.to_vec())).and_then(|skeleton| Parser::new(&skeleton).attr());
     parsed.unwrap_or_else(|_| Attr::Opaque(String::from_utf8_lossy(text).into()))
 }
 
-/// One of several modules in a file.
-pub struct Section {
-    /// What the separator above it says, such as `IR Dump After CSE (cse)`.
-    pub title: String,
-    pub graph: Result<Graph>,
-}
-
-/// Reads a log of `--mlir-print-ir-after-all`, or any text whose modules are parted by `// -----`.
-pub fn read_sections(source: Arc<dyn Source>) -> Result<Vec<Section>> {
-    let skeleton = Skeleton::scan(source)?;
-    let text = &skeleton.text[..];
-    let separators = memmem::find_iter(text, "// -----").filter(|&at| at > 0 && text[at - 1] == b'\n');
-    let bounds: Vec<usize> = [skeleton.start()].into_iter().chain(separators).chain([text.len()]).collect();
-    let section = |bounds: &[usize]| {
-        let first_line = text[bounds[0]..].split(|&byte| byte == b'\n').next()?;
-        let title = String::from_utf8_lossy(first_line.strip_prefix(b"// -----").unwrap_or_default());
-        let title = title.trim_matches(['/', '-', ' ', '\r']).to_owned();
-        let module = Parser::parse(&skeleton, bounds[0]..bounds[1]);
-        let is_blank = module.as_ref().is_ok_and(|module| module.ops.is_empty());
-        (!is_blank).then(|| Section { title, graph: module.and_then(crate::build::graph) })
-    };
-    Ok(bounds.windows(2).filter_map(section).collect())
-}
-
 impl<'t> Parser<'t> {
-    fn new(skeleton: &'t Skeleton, range: Range<usize>) -> Parser<'t> {
+    fn new(skeleton: &'t Skeleton) -> Parser<'t> {
         Parser {
             skeleton,
-            text: &skeleton.text[..range.end],
+            text: &skeleton.text,
             position: 0,
             previous_end: 0,
             depth: 0,
@@ -90,23 +65,23 @@ impl<'t> Parser<'t> {
             aliases: FxHashMap::default(),
             location_aliases: FxHashMap::default(),
             resources: FxHashMap::default(),
-            expansion: Expansion::for_bytes(range.len()),
+            expansion: Expansion::for_bytes(skeleton.text.len()),
         }
     }
 
-    fn parse(skeleton: &'t Skeleton, range: Range<usize>) -> Result<Module> {
-        let mut parser = Parser::new(skeleton, range.clone());
+    fn file(mut self) -> Result<Module> {
         // Resources come last in the file, and constants need them first.
-        if let Some(found) = memmem::rfind(&parser.text[range.clone()], b"\n{-#") {
-            parser.move_to(range.start + found + "\n{-#".len());
-            parser.resource_entries()?;
-            parser.expect("#-}")?;
+        let starts_line =
+            |&at: &usize| self.text[..at].iter().rfind(|byte| !b" \t".contains(byte)) == Some(&b'\n');
+        if let Some(found) = memmem::rfind_iter(self.text, "{-#").find(starts_line) {
+            self.move_to(found);
+            self.top_level_item()?;
         }
-        parser.move_to(range.start);
-        while parser.position < range.end {
-            parser.top_level_item()?;
+        self.move_to(self.skeleton.start());
+        while !self.rest().is_empty() {
+            self.top_level_item()?;
         }
-        Ok(parser.module)
+        Ok(self.module)
     }
 
     fn top_level_item(&mut self) -> Result<()> {

@@ -93,11 +93,13 @@ impl<'t> Parser<'t> {
 
     /// `%a, %b:2 =`
     fn result_names(&mut self) -> Result<Vec<(&'t str, usize)>> {
-        let limit = self.text.len();
+        // Each value takes at least a byte to declare or use.
+        let mut limit = self.text.len().saturating_sub(self.module.types.len());
         self.list("=", |parser| {
             let name = parser.value_name()?;
             let count = if parser.eat(":") { parser.integer()? } else { 1 };
             let count = usize::try_from(count).ok().filter(|count| (1..=limit).contains(count));
+            limit -= count.unwrap_or(0);
             Ok((name, count.ok_or_else(|| parser.error("this number of results is not possible"))?))
         })
     }

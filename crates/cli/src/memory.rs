@@ -1,0 +1,55 @@
+//! Fewer page faults. Each weight is a large, short-lived buffer, and by default glibc maps every
+//! one afresh in small pages, which costs more than computing it.
+
+#![allow(unsafe_code, reason = "an allocator, and the calls into libc that tune it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Freed buffers stay in the heap for the next weight.
+pub fn keep_freed_memory() {
+    // SAFETY: both only set a limit inside malloc, which may be done at any time.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
+struct HugePages;
+
+#[global_allocator]
+static ALLOCATOR: HugePages = HugePages;
+
+fn advised(start: *mut u8, size: usize) -> *mut u8 {
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    if !start.is_null() && size >= skipped + HUGE_PAGE {
+        let length = (size - skipped) / HUGE_PAGE * HUGE_PAGE;
+        // SAFETY: the range lies within the allocation, and the advice changes none of its bytes.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+    start
+}
+
+// SAFETY: every call goes to the system's allocator with the caller's own arguments.
+unsafe impl GlobalAlloc for HugePages {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        advised(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        advised(unsafe { System.alloc_zeroed(layout) }, layout.size())
+    }
+
+    unsafe fn realloc(&self, start: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as above.
+        unsafe { System.realloc(start, layout, size) }
+    }
+
+    unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
+        // SAFETY: as above.
+        unsafe { System.dealloc(start, layout) }
+    }
+}
