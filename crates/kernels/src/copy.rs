@@ -53,54 +53,46 @@ impl Plane {
 pub(crate) fn transpose<T: Pod>(target: &mut [T], step: usize, source: &[T], plane: Plane) {
     // Square blocks use whole cache lines on both sides, and few pages.
     const BLOCK: usize = 64;
-    let vectors = size_of::<T>() == 4 && plane.rows >= 4 && plane.columns >= 4;
     for first_column in (0..plane.columns).step_by(BLOCK) {
-        let columns = first_column..plane.columns.min(first_column + BLOCK);
         for first_row in (0..plane.rows).step_by(BLOCK) {
-            let rows = first_row..plane.rows.min(first_row + BLOCK);
-            if vectors {
-                let (target, source) = (cast_slice_mut(target), cast_slice(source));
-                // The last tile of an axis overlaps the one before it.
-                for column in columns.clone().step_by(4).map(|column| column.min(plane.columns - 4)) {
-                    for row in rows.clone().step_by(4).map(|row| row.min(plane.rows - 4)) {
-                        transpose_tile(
-                            target,
-                            column * step + row,
-                            step,
-                            source,
-                            plane.at(row, column),
-                            plane.step,
-                        );
-                    }
-                }
-            } else {
-                for column in columns.clone() {
-                    let line = &mut target[column * step..][rows.clone()];
-                    line.iter_mut()
-                        .zip(rows.clone())
-                        .for_each(|(to, row)| *to = source[plane.at(row, column)]);
-                }
+            let (rows, columns) =
+                (BLOCK.min(plane.rows - first_row), BLOCK.min(plane.columns - first_column));
+            let block = Plane { start: plane.at(first_row, first_column), rows, columns, ..plane };
+            let target = &mut target[first_column * step + first_row..];
+            if size_of::<T>() == 4 && rows >= 4 && columns >= 4 {
+                transpose_words(cast_slice_mut(target), step, cast_slice(source), block);
+                continue;
+            }
+            for column in 0..columns {
+                let line = &mut target[column * step..][..rows];
+                line.iter_mut().enumerate().for_each(|(row, to)| *to = source[block.at(row, column)]);
             }
         }
     }
 }
 
-/// Shuffles only, so the bits of any 32-bit type survive.
-#[inline(always)]
-fn transpose_tile(
-    target: &mut [f32],
-    to: usize,
-    to_step: usize,
-    source: &[f32],
-    from: usize,
-    from_step: isize,
-) {
-    let row = |index: isize| {
-        let start = from.wrapping_add_signed(index * from_step);
-        f32x4::from_array(source[start..start + 4].try_into().expect("four elements"))
-    };
-    for (index, column) in f32x4::transpose([row(0), row(1), row(2), row(3)]).into_iter().enumerate() {
-        let start = to + index * to_step;
-        target[start..start + 4].copy_from_slice(&column.to_array());
+/// In tiles of four by four, of which the last on each axis overlaps the one before. It only
+/// shuffles, so the bits of any 32-bit type survive.
+#[allow(unsafe_code, reason = "bounds checks would take as long as the shuffles")]
+fn transpose_words(target: &mut [f32], step: usize, source: &[f32], plane: Plane) {
+    let (last_row, last_column) = (plane.rows - 4, plane.columns - 4);
+    let fits = |row: usize| source.get(plane.at(row, 0)..).is_some_and(|rest| rest.len() >= plane.columns);
+    assert!(fits(0) && fits(plane.rows - 1) && (plane.columns - 1) * step + plane.rows <= target.len());
+    for column in (0..plane.columns.div_ceil(4)).map(|tile| last_column.min(4 * tile)) {
+        for row in (0..plane.rows.div_ceil(4)).map(|tile| last_row.min(4 * tile)) {
+            // SAFETY: the first and last row of the source, and the last line of the target, were checked above.
+            unsafe {
+                let from = source.as_ptr().add(plane.at(row, column));
+                let line = |index: isize| from.offset(index * plane.step).cast::<f32x4>().read_unaligned();
+                let (lines, to) = (
+                    f32x4::transpose([line(0), line(1), line(2), line(3)]),
+                    target.as_mut_ptr().add(column * step + row),
+                );
+                lines
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(index, line)| to.add(index * step).cast::<f32x4>().write_unaligned(line));
+            }
+        }
     }
 }

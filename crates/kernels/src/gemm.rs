@@ -185,7 +185,9 @@ impl<const ROWS: usize> Tile<'_, ROWS> {
         sums
     }
 
-    #[inline(always)]
+    /// A browser optimizes a function only between its calls, so there this one must be called often.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn compute<I: Isa, const VECTORS: usize>(&self, isa: I, result: &mut [f32]) {
         let (ops, sums) = (isa.f32(), self.sums::<I, VECTORS>(isa));
         for (row, sums) in sums.into_iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use super::difference::{Comparison, has_nan, tolerance_of, tolerance_of_model};
 use super::entry::Entry;
-use super::noise::{Doubt, Jitter, compare_with_noise};
+use super::noise::{Doubt, compare_with_noise};
 use super::samples::{Sample, Search};
 use super::steps::{NOISE_RUNS, Whole, check_step, judge, tolerance_at};
 use super::trace::Trace;
@@ -193,8 +193,12 @@ impl Checker<'_> {
 
 impl Trial<'_> {
     fn with_noise(&self, actual: &[Tensor], tolerance: f64, runs: u64) -> Comparison {
-        let rerun = &mut |jitter: &mut Jitter| self.entry.run(self.baseline, self.inputs, Some(jitter));
-        compare_with_noise(&self.source, actual, tolerance, runs, rerun)
+        let mut sides = Whole {
+            entry: self.entry,
+            inputs: self.inputs,
+            steps: [self.baseline, self.entry.graph.steps().len()],
+        };
+        compare_with_noise(&mut sides, [&self.source, actual], tolerance, runs)
     }
 
     fn doubt(&self) -> Option<String> {

@@ -86,14 +86,59 @@ impl Watch for Jitter {
     }
 }
 
+/// Moves the left tail of each GELU. LiteRT computes it from `1 + erf`, so its error there is
+/// absolute, as it is in most frameworks.
+struct GeluSlack {
+    seed: u64,
+    size: f32,
+    has_met_one: bool,
+}
+
+impl Watch for GeluSlack {
+    fn made(&mut self, node: Node, results: &mut [Datum]) {
+        let is_gelu = match node.op {
+            Op::Unary(op) => matches!(op.kind, UnaryKind::Gelu | UnaryKind::GeluTanh),
+            op => matches!(op, Op::LiteGelu(_)),
+        };
+        if let [Datum::Array(array)] = results
+            && is_gelu
+            && array.elem() == Elem::F32
+        {
+            self.has_met_one = true;
+            *array = array.clone().map(|mut tensor| {
+                for (value, index) in
+                    tensor.data_mut::<f32>().iter_mut().zip(0..).filter(|(value, _)| **value <= 0.0)
+                {
+                    *value += if mix(self.seed ^ index) & 1 == 0 { self.size } else { -self.size };
+                }
+                tensor
+            });
+        }
+    }
+}
+
+/// The two computations that are compared.
+pub trait Sides {
+    /// With a `jitter`, its inputs are disturbed too.
+    fn before(&mut self, watch: Option<&mut dyn Watch>, jitter: Option<&Jitter>) -> Result<Vec<Tensor>>;
+    fn after(&mut self, watch: Option<&mut dyn Watch>) -> Result<Vec<Tensor>>;
+}
+
+fn widen(spreads: &mut [Spread], some: &[Tensor], others: &[Tensor]) {
+    spreads
+        .iter_mut()
+        .zip(some.iter().zip(others))
+        .for_each(|(spread, (one, other))| spread.widen(one, other));
+}
+
 /// Compares again, allowing for how far `expected` moves in up to `runs` disturbed runs.
 pub fn compare_with_noise(
-    expected: &[Tensor],
-    actual: &[Tensor],
+    sides: &mut dyn Sides,
+    [expected, actual]: [&[Tensor]; 2],
     tolerance: f64,
     runs: u64,
-    rerun: &mut dyn FnMut(&mut Jitter) -> Result<Vec<Tensor>>,
 ) -> Comparison {
+    let mut may_have_gelu = true;
     let mut spreads = vec![Spread::default(); expected.len()];
     let mut comparison = Comparison::of(expected, actual, tolerance);
     let unexplained = |comparison: &Comparison| {
@@ -104,11 +149,17 @@ pub fn compare_with_noise(
             break;
         }
         let before = unexplained(&comparison);
-        if let Ok(shaken) = rerun(&mut Jitter { seed: mix(run) }) {
-            spreads
-                .iter_mut()
-                .zip(expected.iter().zip(&shaken))
-                .for_each(|(spread, (centre, other))| spread.widen(centre, other));
+        let jitter = Jitter { seed: mix(run) };
+        if let Ok(shaken) = sides.before(Some(&mut jitter.clone()), Some(&jitter)) {
+            widen(&mut spreads, expected, &shaken);
+        }
+        if may_have_gelu && (1..4).contains(&run) {
+            let mut slack = GeluSlack { seed: jitter.seed, size: 1e-6, has_met_one: false };
+            let up = sides.after(Some(&mut slack));
+            (may_have_gelu, slack.size) = (slack.has_met_one, -slack.size);
+            if may_have_gelu && let (Ok(up), Ok(down)) = (up, sides.after(Some(&mut slack))) {
+                widen(&mut spreads, &up, &down);
+            }
         }
         comparison = Comparison::within(expected, actual, tolerance, &spreads);
         // Each run flips about half of the ties, so with many differences a run that explains none settles it.

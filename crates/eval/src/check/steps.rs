@@ -2,7 +2,7 @@
 
 use super::difference::{Comparison, precision_of, tolerance_of};
 use super::entry::{Entry, replaces_functions};
-use super::noise::{Doubt, Jitter, compare_with_noise};
+use super::noise::{Doubt, Jitter, Sides, compare_with_noise};
 use super::trace::{Store, Trace, demand, has_scalar_bodies};
 use super::{StepCheck, Verdict};
 use crate::datum::{Datum, leaf_types};
@@ -15,24 +15,16 @@ pub const NOISE_RUNS: u64 = 24;
 /// How far above a step its boundary values are computed again, to make them agree with each other.
 const REFRESH_DEPTH: usize = 12;
 
-/// What the two sides of a comparison are, when a first look has found them different.
-pub trait Sides {
-    /// With a `jitter`, its inputs are disturbed too.
-    fn before(&mut self, watch: Option<&mut dyn Watch>, jitter: Option<&Jitter>) -> Result<Vec<Tensor>>;
-    fn after(&mut self) -> Result<Vec<Tensor>>;
-}
-
 pub fn judge(sides: &mut dyn Sides, step: usize, tolerance: f64) -> StepCheck {
     let outcome = |verdict, error, detail| StepCheck { step, verdict, error, tolerance, detail };
     let expected = match sides.before(None, None) {
         Ok(expected) => expected,
         Err(error) => return outcome(Verdict::Unchecked, 0.0, Some(error.diagnostics[0].message.clone())),
     };
-    let (error, detail) = match sides.after() {
+    let (error, detail) = match sides.after(None) {
         Ok(actual) => {
             let plain = Comparison::of(&expected, &actual, tolerance);
-            let rerun = &mut |jitter: &mut Jitter| sides.before(Some(&mut jitter.clone()), Some(jitter));
-            match compare_with_noise(&expected, &actual, tolerance, NOISE_RUNS, rerun) {
+            match compare_with_noise(sides, [&expected, &actual], tolerance, NOISE_RUNS) {
                 _ if plain.is_close() && plain.is_of_nothing(&expected) => {
                     return outcome(Verdict::Unchecked, 0.0, Some("its results are NaN".into()));
                 }
@@ -67,8 +59,8 @@ impl Sides for Whole<'_> {
         self.entry.run(self.steps[0], self.inputs, watch)
     }
 
-    fn after(&mut self) -> Result<Vec<Tensor>> {
-        self.entry.run(self.steps[1], self.inputs, None)
+    fn after(&mut self, watch: Option<&mut dyn Watch>) -> Result<Vec<Tensor>> {
+        self.entry.run(self.steps[1], self.inputs, watch)
     }
 }
 
@@ -137,6 +129,7 @@ impl<'t, 'a> Local<'t, 'a> {
     ) -> Result<Vec<Tensor>> {
         let (view, ops) = (self.views[side], &self.ops[side]);
         let mut machine = self.trace.machine(view)?;
+        let is_final = side == 1 && watch.is_none();
         machine.watch = watch;
         let mut store = Side {
             trace: self.trace,
@@ -150,7 +143,7 @@ impl<'t, 'a> Local<'t, 'a> {
             .iter()
             .map(|&value| demand(&mut store, view, value))
             .collect::<Result<Vec<_>>>()?;
-        if side == 1 {
+        if is_final {
             store.made.into_iter().for_each(|(value, datum)| self.trace.keep(value, datum));
         }
         Datum::leaves(results)
@@ -160,7 +153,7 @@ impl<'t, 'a> Local<'t, 'a> {
     fn at_first_look(&mut self, tolerance: f64) -> Result<Option<f64>> {
         let old = self.results[0].iter().map(|&value| self.trace.value(self.views[0], value));
         let expected = Datum::leaves(old.collect::<Result<Vec<_>>>()?)?;
-        let comparison = Comparison::of(&expected, &self.after()?, tolerance);
+        let comparison = Comparison::of(&expected, &self.after(None)?, tolerance);
         Ok((comparison.is_close() && !comparison.is_of_nothing(&expected)).then(|| comparison.error()))
     }
 
@@ -185,8 +178,8 @@ impl Sides for Local<'_, '_> {
         self.evaluate(0, watch, jitter)
     }
 
-    fn after(&mut self) -> Result<Vec<Tensor>> {
-        self.evaluate(1, None, None)
+    fn after(&mut self, watch: Option<&mut dyn Watch>) -> Result<Vec<Tensor>> {
+        self.evaluate(1, watch, None)
     }
 }
 

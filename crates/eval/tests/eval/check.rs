@@ -2,7 +2,7 @@
 
 use crate::{floats, parse};
 use stepdown_eval::{Check, CheckOptions, Culprit, Verdict, check, check_steps, sample_inputs, values};
-use stepdown_ir::ops::{Binary, BinaryKind, Constant, ReduceWindow, Transpose};
+use stepdown_ir::ops::{Binary, BinaryKind, Constant, ReduceWindow, Transpose, Unary, UnaryKind};
 use stepdown_ir::{Builder, Elem, Graph, Node, Numerics, Op, RuleInfo, Value, Weight};
 
 const fn rule(name: &'static str) -> RuleInfo {
@@ -151,6 +151,30 @@ fn a_tie_that_rounding_flips_is_no_fault() {
     let report = checked(
         &graph,
         &CheckOptions { inputs: Some(vec![floats(&[4096], &just_below)]), ..CheckOptions::default() },
+    );
+    assert_eq!(report.verdict, Verdict::Rounding, "{:?}", report.fault);
+}
+
+#[test]
+fn the_far_tail_of_a_gelu_is_no_fault() {
+    let mut graph = parse(
+        "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+            %c = stablehlo.constant dense<-0.70710678> : tensor<2xf32>
+            %two = stablehlo.constant dense<2.0> : tensor<2xf32>
+            %u = stablehlo.multiply %x, %c : tensor<2xf32>
+            %e = chlo.erfc %u : tensor<2xf32> -> tensor<2xf32>
+            %p = stablehlo.multiply %x, %e : tensor<2xf32>
+            %y = stablehlo.divide %p, %two : tensor<2xf32>
+            return %y : tensor<2xf32>
+        }",
+    );
+    let gelu = Unary { kind: UnaryKind::Gelu };
+    rewrite(&mut graph, &RIGHT, "stablehlo.divide", |builder, node| {
+        builder.add(gelu.clone(), node.parent().params(), &[], &[]).unwrap()[0]
+    });
+    let report = checked(
+        &graph,
+        &CheckOptions { inputs: Some(vec![floats(&[2], &[-5.3, -7.0])]), ..CheckOptions::default() },
     );
     assert_eq!(report.verdict, Verdict::Rounding, "{:?}", report.fault);
 }
