@@ -18,11 +18,12 @@ pub fn load_rows(table: &Weight, indices: &Array) -> Result<Option<Array>> {
     let Recipe::Range { source, offset, encoding } = table.recipe() else { return Ok(None) };
     if indices.count() as u64 * READ_COST >= table.byte_size()
         || table.shape().is_empty()
+        || table.byte_size() > isize::MAX as u64
         || table.elem() == Elem::Bool
     {
         return Ok(None);
     }
-    let mut tensor = Tensor::zeros(table.elem(), Spec::new(table.elem(), table.shape().to_vec())?.shape);
+    let mut tensor = Tensor::zeros(table.elem(), table.shape());
     let (count, length) = (table.shape()[0], tensor.bytes().len() / table.shape()[0]);
     let stored = length as u64 * if *encoding == Encoding::Hex { 2 } else { 1 };
     for row in integers(indices).into_iter().map(|index| index.clamp(0, count as i64 - 1) as usize) {
@@ -38,7 +39,10 @@ pub fn load_rows(table: &Weight, indices: &Array) -> Result<Option<Array>> {
 /// Rearrangements only change strides, and arithmetic works in the buffer that was read, so a whole
 /// chain costs one read and at most one copy.
 pub fn load_array(weight: &Weight) -> Result<Array> {
-    let spec = Spec::new(weight.elem(), weight.shape().to_vec())?;
+    let spec = Spec { elem: weight.elem(), shape: weight.shape().to_vec() };
+    if weight.byte_size() > isize::MAX as u64 {
+        return Err(Error::unsupported(format!("a {} constant is too large for this build", weight.ty())));
+    }
     let array = match weight.recipe() {
         Recipe::Splat(bits) => {
             Array::from(Tensor::splat_bits(spec.elem, [], *bits)).broadcast_to(&spec.shape)

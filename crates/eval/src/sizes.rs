@@ -93,10 +93,10 @@ fn open_size(dim: Dim) -> Error {
 }
 
 impl Spec {
-    /// Refuses what could not be allocated.
+    /// Refuses more than a browser can allocate, so that no model asks for much more than it declares.
     pub fn new(elem: Elem, shape: Vec<usize>) -> Result<Spec> {
         let count = shape.iter().fold(1u64, |count, &size| count.saturating_mul(size.max(1) as u64));
-        if count > MAX_ELEMENTS as u64 || count * elem.size() as u64 > isize::MAX as u64 {
+        if count > MAX_ELEMENTS as u64 || count * elem.size() as u64 > i32::MAX as u64 {
             return Err(Error::unsupported(format!(
                 "a {elem} tensor of shape {shape:?} is too large to evaluate"
             )));

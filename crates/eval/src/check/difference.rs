@@ -92,6 +92,9 @@ impl Difference {
                 worst,
             };
         }
+        if elem.integer_range().is_some() && expected == actual {
+            return Difference { compared: count, ..Difference::default() };
+        }
         let narrowed;
         let expected = if actual.elem().size() < elem.size() {
             narrowed = convert(expected.clone().into(), actual.elem()).dense();
@@ -148,8 +151,9 @@ impl Difference {
         if (expected.elem(), actual.elem()) != (Elem::F32, Elem::F32) {
             return None;
         }
-        let error =
-            |(wanted, got): (&f32, &f32)| ((got - wanted) / (wanted.abs() + typical as f32)).abs().to_bits();
+        let error = |(wanted, got): (&f32, &f32)| {
+            if got == wanted { 0 } else { ((got - wanted) / (wanted.abs() + typical as f32)).abs().to_bits() }
+        };
         // As bits, NaN is greater than any number.
         let error =
             f32::from_bits(expected.data().iter().zip(actual.data()).map(error).fold(0, u32::max)).into();

@@ -2,7 +2,7 @@
 
 use super::difference::{Comparison, has_nan, tolerance_of, tolerance_of_model};
 use super::entry::Entry;
-use super::noise::{Doubt, compare_with_noise};
+use super::noise::{compare_with_noise, doubt};
 use super::samples::{Sample, Search};
 use super::steps::{NOISE_RUNS, Whole, check_step, judge, tolerance_at};
 use super::trace::Trace;
@@ -192,18 +192,16 @@ impl Checker<'_> {
 }
 
 impl Trial<'_> {
-    fn with_noise(&self, actual: &[Tensor], tolerance: f64, runs: u64) -> Comparison {
-        let mut sides = Whole {
+    fn sides(&self) -> Whole<'_> {
+        Whole {
             entry: self.entry,
             inputs: self.inputs,
             steps: [self.baseline, self.entry.graph.steps().len()],
-        };
-        compare_with_noise(&mut sides, [&self.source, actual], tolerance, runs)
+        }
     }
 
-    fn doubt(&self) -> Option<String> {
-        let mut doubt = Doubt::default();
-        self.entry.run(self.baseline, self.inputs, Some(&mut doubt)).ok().and(doubt.0)
+    fn with_noise(&self, actual: &[Tensor], tolerance: f64, runs: u64) -> Comparison {
+        compare_with_noise(&mut self.sides(), [&self.source, actual], tolerance, runs)
     }
 
     /// The cheapest explanations come first.
@@ -235,7 +233,7 @@ impl Trial<'_> {
             }
         }
         drop(trace);
-        match self.doubt() {
+        match doubt(&mut self.sides()) {
             Some(doubt) => Finding::NoEvidence(doubt),
             None if result
                 .as_ref()
@@ -293,7 +291,7 @@ impl Trial<'_> {
         if comparison.is_close() {
             return None;
         }
-        Some(match self.doubt() {
+        Some(match doubt(&mut self.sides()) {
             Some(doubt) => Finding::NoEvidence(doubt),
             None if self.with_noise(&expected, tolerance, NOISE_RUNS).is_close() => {
                 Finding::Agrees(Verdict::Rounding)

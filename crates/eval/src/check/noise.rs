@@ -5,16 +5,19 @@
 
 use super::difference::{Comparison, Spread, has_nan};
 use super::samples::mix;
-use crate::cost::operation_count;
+use crate::cost::{is_product, operation_count};
 use crate::datum::Datum;
 use crate::machine::Watch;
 use stepdown_ir::ops::{BinaryKind, UnaryKind};
 use stepdown_ir::{Elem, Node, Op, Result, Scalar, Tensor};
+use stepdown_kernels::convert;
 
 /// Moves every rounded result by a few units in its last place.
 #[derive(Clone)]
 pub struct Jitter {
     seed: u64,
+    /// The size of the terms that the op about to run adds up, if it does.
+    terms: Option<f32>,
 }
 
 impl Jitter {
@@ -78,8 +81,49 @@ fn rounds(node: Node) -> bool {
     }
 }
 
+fn adds_up(node: Node) -> bool {
+    let is_add = |node: Node| matches!(node.op, Op::Binary(op) if op.kind == BinaryKind::Add);
+    match node.op {
+        Op::Fft(_) => true,
+        Op::Reduce(_) | Op::ReduceWindow(_) => node.region(0).nodes().into_iter().any(is_add),
+        op => is_product(op),
+    }
+}
+
+/// The root mean square of the finite elements, unless they are all zero.
+fn size_of(datum: &Datum) -> Option<f32> {
+    let values = convert(datum.clone().array().ok()?.stored(), Elem::F32);
+    let mut total = 0.0;
+    let values = values.map(|tensor| {
+        total = tensor
+            .data::<f32>()
+            .iter()
+            .filter(|value| value.is_finite())
+            .map(|&value| f64::from(value).powi(2))
+            .sum();
+        tensor
+    });
+    (total > 0.0).then(|| (total / values.count() as f64).sqrt() as f32)
+}
+
 impl Watch for Jitter {
+    fn reading(&mut self, node: Node, inputs: &[Datum]) {
+        let factors = if is_product(node.op) { 2 } else { 1 };
+        self.terms = adds_up(node).then(|| inputs.iter().take(factors).map(size_of).product()).flatten();
+    }
+
     fn made(&mut self, node: Node, results: &mut [Datum]) {
+        // A sum that cancels in one order leaves a residue in another, which no relative change imitates.
+        if let (Some(terms), [Datum::Array(sums)]) = (self.terms.take(), &mut *results)
+            && matches!(sums.elem(), Elem::F32 | Elem::C64)
+        {
+            *sums = sums.clone().map(|mut tensor| {
+                for (sum, index) in tensor.data_mut::<f32>().iter_mut().zip(0..) {
+                    *sum += terms * f32::EPSILON * (((mix(self.seed ^ index) >> 60) as f32) - 7.5);
+                }
+                tensor
+            });
+        }
         if rounds(node) {
             results.iter_mut().for_each(|result| self.shake(result));
         }
@@ -149,7 +193,7 @@ pub fn compare_with_noise(
             break;
         }
         let before = unexplained(&comparison);
-        let jitter = Jitter { seed: mix(run) };
+        let jitter = Jitter { seed: mix(run), terms: None };
         if let Ok(shaken) = sides.before(Some(&mut jitter.clone()), Some(&jitter)) {
             widen(&mut spreads, expected, &shaken);
         }
@@ -171,9 +215,13 @@ pub fn compare_with_noise(
     comparison
 }
 
-/// Notices what makes a run no evidence, because a converted model need not do the same there.
-#[derive(Default)]
-pub struct Doubt(pub Option<String>);
+/// What makes the earlier side no evidence, because a converted model need not do the same there.
+pub fn doubt(sides: &mut dyn Sides) -> Option<String> {
+    let mut doubt = Doubt(None);
+    sides.before(Some(&mut doubt), None).ok().and(doubt.0)
+}
+
+struct Doubt(Option<String>);
 
 impl Doubt {
     fn note(&mut self, node: Node, what: &str) {

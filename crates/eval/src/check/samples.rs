@@ -3,6 +3,7 @@
 use super::difference::has_nan;
 use super::entry::Entry;
 use super::usage::Usage;
+use crate::cost::elements;
 use crate::machine::is_out_of_budget;
 use crate::sizes::{Symbols, symbols_in};
 use std::collections::BTreeSet;
@@ -33,6 +34,9 @@ const STYLES: [Style; 6] =
     [Style::Typical, Style::Awkward, Style::Typical, Style::BelowOne, Style::AboveOne, Style::Small];
 /// For symbolic sizes, in the order in which they are tried.
 const SIZES: [i64; 14] = [2, 3, 1, 4, 5, 8, 12, 16, 32, 64, 96, 128, 224, 256];
+
+/// Enough for a 4K image.
+const MOST_ELEMENTS: u64 = 32_000_000;
 
 enum Fill {
     Normal,
@@ -205,11 +209,15 @@ impl<'a> Search<'a> {
         if self.is_dynamic && attempt == self.size && self.tried.contains(&shapes) {
             return Ok(None);
         }
+        if shapes.iter().map(|shape| elements(shape)).fold(0, u64::saturating_add) > MOST_ELEMENTS {
+            return Err(Error::unsupported(format!(
+                "it takes more than the {MOST_ELEMENTS} elements that are made up"
+            )));
+        }
         let own_symbols =
             Symbols::solve(source.iter().map(|parameter| parameter.ty).zip(shapes.iter().map(Vec::as_slice)));
         let mut sample = Sample { inputs: Vec::new(), descriptions: Vec::new() };
         for (index, (shape, parameter)) in shapes.into_iter().zip(&source).enumerate() {
-            let shape = crate::datum::Spec::new(parameter.ty.elem, shape)?.shape;
             let fill = Fill::choose(
                 parameter.ty,
                 &Usage::of(view, parameter.value, parameter.name),

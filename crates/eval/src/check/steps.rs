@@ -2,7 +2,7 @@
 
 use super::difference::{Comparison, precision_of, tolerance_of};
 use super::entry::{Entry, replaces_functions};
-use super::noise::{Doubt, Jitter, Sides, compare_with_noise};
+use super::noise::{Jitter, Sides, compare_with_noise, doubt};
 use super::trace::{Store, Trace, demand, has_scalar_bodies};
 use super::{StepCheck, Verdict};
 use crate::datum::{Datum, leaf_types};
@@ -25,7 +25,11 @@ pub fn judge(sides: &mut dyn Sides, step: usize, tolerance: f64) -> StepCheck {
         Ok(actual) => {
             let plain = Comparison::of(&expected, &actual, tolerance);
             match compare_with_noise(sides, [&expected, &actual], tolerance, NOISE_RUNS) {
-                _ if plain.is_close() && plain.is_of_nothing(&expected) => {
+                // A constant NaN that stays one is as it should be.
+                _ if plain.is_close()
+                    && plain.is_of_nothing(&expected)
+                    && (expected != actual || doubt(sides).is_some()) =>
+                {
                     return outcome(Verdict::Unchecked, 0.0, Some("its results are NaN".into()));
                 }
                 _ if plain.is_close() => return outcome(Verdict::Matches, plain.error(), None),
@@ -40,8 +44,7 @@ pub fn judge(sides: &mut dyn Sides, step: usize, tolerance: f64) -> StepCheck {
         }
         Err(error) => (f32::MAX.into(), error.diagnostics[0].message.clone()),
     };
-    let mut doubt = Doubt::default();
-    match sides.before(Some(&mut doubt), None).ok().and(doubt.0) {
+    match doubt(sides) {
         Some(doubt) => outcome(Verdict::Unchecked, 0.0, Some(doubt)),
         None => outcome(Verdict::Differs, error, Some(detail)),
     }

@@ -88,6 +88,8 @@ impl Convolution {
         let sweeps = (0..rank).map(sweep).collect::<Result<Vec<_>>>()?;
         let (input, steps) =
             (padded(input, self.padding, &sweeps, 0.0)?, sweeps.iter().map(Sweep::step).collect::<Vec<_>>());
+        let positions = input.clone().windows(1, &filter.shape()[..rank], &steps);
+        Spec::new(Elem::F32, [&positions.shape()[..=rank], &[outputs]].concat())?;
         finished(bias, outputs, self.activation, |finish| {
             kernels::convolve(input, filter, &steps, Elem::F32, finish, mode)
         })
