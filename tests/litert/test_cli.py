@@ -2,8 +2,11 @@
 
 import json
 import os
+import platform
 import resource
+import signal
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -89,6 +92,31 @@ def test_a_failed_write_leaves_nothing(folder):
     assert (folder / "out.tflite").read_text() == "earlier"
 
 
+def test_an_interrupt_leaves_nothing(folder):
+    command = [os.environ["STEPDOWN"], "convert", "-", "-o", "out.tflite"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as waiting:
+        while len(os.listdir()) == 2 and waiting.poll() is None:
+            time.sleep(0.01)
+        waiting.terminate()
+        assert waiting.wait() == -signal.SIGTERM
+    assert sorted(os.listdir()) == ["model.mlir", "out.tflite"]
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only there is the allocator ours")
+def test_running_out_of_memory_leaves_nothing(folder):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_DATA, (1 << 27, 1 << 27))
+
+    (folder / "model.mlir").write_text("""func.func @main() -> tensor<100000000xi32> {
+      %0 = stablehlo.iota dim = 0 : tensor<100000000xi32>
+      return %0 : tensor<100000000xi32>
+    }""")
+    command = [os.environ["STEPDOWN"], "run", "model.mlir", "-o", "y.npz"]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit)
+    assert (done.returncode, done.stderr[:20]) == (1, "error: out of memory")
+    assert sorted(os.listdir()) == ["model.mlir", "out.tflite"]
+
+
 def test_standard_streams(folder):
     command = [os.environ["STEPDOWN"], "convert", "-", "-o", "-"]
     piped = subprocess.run(command, input=LAYER.encode(), capture_output=True, check=True).stdout
@@ -158,6 +186,14 @@ def test_weights_left_out(folder):
       return %0 : tensor<99xf32>
     }""")
     assert "weights were left out" in fails(folder, 1)
+
+
+def test_f64_on_request(folder):
+    text = LAYER.replace("f32", "f64")
+    (folder / "model.mlir").write_text(text)
+    assert "--f64-as-f32" in fails(folder, 1)
+    inputs = [X.astype(np.float64), W.astype(np.float64)]
+    assert difference(run_litert(convert(folder, text, "--f64-as-f32"), inputs, "xnnpack"), [np.matmul(*inputs)]) == ""
 
 
 def test_syntax_errors_show_their_line(folder):

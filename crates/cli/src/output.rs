@@ -90,6 +90,17 @@ fn beside(target: &Path) -> io::Result<(File, TempPath)> {
 }
 
 #[cfg(unix)]
+fn remove_all(paths: &[PathBuf]) {
+    paths.iter().for_each(|path| _ = fs::remove_file(path));
+}
+
+/// For a process that ends without unwinding, perhaps while it holds the list.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn remove_unfinished() {
+    UNFINISHED.try_lock().iter().for_each(|paths| remove_all(paths));
+}
+
+#[cfg(unix)]
 fn clean_up_on_interrupt() -> io::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
     if !UNFINISHED.lock().expect("no holder panics").is_empty() {
@@ -99,8 +110,9 @@ fn clean_up_on_interrupt() -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     std::thread::spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            // A file that is being created is listed first.
             let unfinished = UNFINISHED.lock().expect("no holder panics");
-            unfinished.iter().for_each(|path| _ = fs::remove_file(path));
+            remove_all(&unfinished);
             _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     });

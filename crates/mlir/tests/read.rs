@@ -178,6 +178,54 @@ fn unknown_ops_and_types_are_kept() {
     assert_eq!(found, [("stablehlo.add", 2), ("linalg.exp", 2), ("scf.for", 4), ("tfl.concatenation", 2)]);
 }
 
+#[test]
+fn the_short_forms_of_other_dialects_are_read() {
+    let text = r#"#map = affine_map<(d0) -> (d0)>
+      #set = affine_set<(d0) : (d0 - 1 >= 0)>
+      memref.global "private" constant @g : memref<2xf32> = dense<[1.0, 2.0]>
+      func.func private @declared(i32) -> i32
+      func.func @f(%x: tensor<2xf32>, %m: memref<2xf32, strided<[1], offset: ?>>, %t: !torch.vtensor<[2],f32>) -> i32 {
+        %c = arith.constant 0 : index
+        %h = arith.constant 5.000000e-01 : f32
+        %yes = arith.constant true
+        %one = torch.constant.int 1
+        %u = torch.aten.add.Tensor %t, %t, %one : !torch.vtensor<[2],f32>, !torch.vtensor<[2],f32>, !torch.int -> !torch.vtensor<[2],f32>
+        %e = tensor.empty() : tensor<2xf32>
+        %g = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel"]} ins(%x : tensor<2xf32>) outs(%e : tensor<2xf32>) {
+        ^bb0(%in: f32, %out: f32):
+          %s = arith.mulf %in, %h fastmath<fast> : f32
+          linalg.yield %s : f32
+        } -> tensor<2xf32>
+        %p = tensor.extract_slice %g[%c] [1] [1] : tensor<2xf32> to tensor<1xf32>
+        affine.for %i = 0 to 2 {
+          memref.store %h, %m[%i] : memref<2xf32, strided<[1], offset: ?>>
+        }
+        %k = scf.if %yes -> (i32) {
+          %n = arith.index_cast %c : index to i32
+          scf.yield %n : i32
+        } else {
+          %n = llvm.mlir.constant(3 : i32) : i32
+          scf.yield %n : i32
+        }
+        cf.br ^bb1(%k : i32)
+      ^bb1(%r: i32):
+        %d = call @declared(%r) : (i32) -> i32
+        return %d : i32
+      }"#;
+    let graph = read_text(text).unwrap();
+    let body = graph.source().region(graph.source().function("f").unwrap().region);
+    let shape = |node: stepdown_ir::Node| {
+        format!("{} {} {}", node.name(), node.operands().len(), node.regions().len())
+    };
+    assert_eq!(
+        body.nodes().into_iter().map(shape).collect::<Vec<_>>().join(", "),
+        "arith.constant 0 0, arith.constant 0 0, arith.constant 0 0, torch.constant.int 0 0, torch.aten.add.Tensor 3 0, \
+         tensor.empty 0 0, linalg.generic 2 1, tensor.extract_slice 2 0, affine.for 0 1, scf.if 1 2, cf.br 1 0, \
+         builtin.block 0 0, func.call 1 0, func.return 1 0"
+    );
+    assert!(read_text(&print(graph.source(), &FULL)).is_ok());
+}
+
 const MODEL: &str = r#"#x = loc("args[0]")
 module @m attributes {mhlo.num_partitions = 1 : i32} {
   sdy.mesh @mesh = <["data"=2, "model"=1]>

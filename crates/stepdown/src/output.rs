@@ -44,9 +44,9 @@ fn is_copied(weight: &Weight) -> bool {
     matches!(weight.recipe(), Recipe::Range { .. }) && weight.elem() != Elem::Bool
 }
 
-/// Whether it is worth handing to another thread.
+/// Whether it is worth handing to another thread, and small enough for several to be in memory at once.
 fn is_heavy(weight: &Weight) -> bool {
-    !is_copied(weight) && weight.byte_size() >= 1 << 16
+    !is_copied(weight) && (1 << 16..=1 << 26).contains(&weight.byte_size())
 }
 
 /// `progress` is told the share of the bytes that are written.

@@ -19,7 +19,7 @@ fn respelled(name: &str) -> Option<String> {
     const OTHERS: [&str; 8] =
         ["broadcast", "dot", "einsum", "unary_einsum", "torch_index_select", "infeed", "outfeed", "send"];
     match name {
-        "chlo.constant" | "arith.constant" | "tfl.pseudo_const" => Some("stablehlo.constant".into()),
+        "chlo.constant" => Some("stablehlo.constant".into()),
         "chlo.tan" => Some("stablehlo.tan".into()),
         "mhlo.topk" => Some("chlo.top_k".into()),
         "mhlo.dynamic-slice" | "mhlo.dynamic-update-slice" => respelled(&name.replace('-', "_")),
@@ -32,7 +32,11 @@ fn respelled(name: &str) -> Option<String> {
 }
 
 pub fn respell(name: &mut Arc<str>, attrs: &mut Attrs) {
-    if let Some(spelling) = respelled(name) {
+    if matches!(&**name, "arith.constant" | "tfl.pseudo_const")
+        && matches!(attrs.get("value"), Some(Attr::Tensor(_)))
+    {
+        *name = "stablehlo.constant".into();
+    } else if let Some(spelling) = respelled(name) {
         *name = spelling.into();
     }
     let Some(op) = name.strip_prefix("stablehlo.") else { return };

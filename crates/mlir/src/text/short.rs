@@ -85,7 +85,7 @@ impl<'t> Parser<'t> {
                 attrs.push(key, Attr::Symbol(self.symbol()?));
             }
             (b'"', _) if hlo == "composite" => attrs.push("name", Attr::Text(self.string()?)),
-            (_, "dense" | "dense_resource" | "sparse") => {
+            (_, "dense" | "dense_resource" | "sparse") if draft.listed.is_none() => {
                 let value = self.attr()?;
                 draft.returned = match &value {
                     Attr::Tensor(weight) => Some(vec![weight.ty().into()]),
@@ -195,7 +195,7 @@ impl<'t> Parser<'t> {
     /// A token whose meaning only its dialect knows. It is kept to be shown.
     fn loose_item(&mut self, draft: &mut Draft) -> Result<()> {
         let start = self.position;
-        let is_strict = is_known(&draft.op.name) && !draft.op.name.starts_with("sdy.");
+        let is_strict = !hlo_name(&draft.op.name).is_empty() && is_known(&draft.op.name);
         match self.peek() {
             _ if is_strict || self.rest().is_empty() => {
                 return Err(self.expected("an operand, an attribute or a type"));
@@ -203,7 +203,7 @@ impl<'t> Parser<'t> {
             b'<' => self.skip_brackets()?,
             b'"' => _ = self.raw_string()?,
             b'#' | b'^' | b'!' => _ = self.sigil_name()?,
-            b'=' | b'+' | b'*' | b'?' => self.advance(1),
+            b'=' | b'+' | b'*' | b'?' | b'|' | b'/' | b';' => self.advance(1),
             byte if byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-') => {
                 self.advance(
                     self.span(1, |byte| byte.is_ascii_alphanumeric() || b"_.+-".contains(&byte)).len(),
