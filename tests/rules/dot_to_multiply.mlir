@@ -11,8 +11,8 @@ func.func @wider_result(%a: tensor<2x3xi8>, %b: tensor<3x4xi8>) -> tensor<2x4xi3
 //> + %6 = stablehlo.transpose %4 {permutation = [1, 0]} : tensor<4x3xi32>
 //> + %7 = stablehlo.reshape %6 : tensor<1x1x4x3xi32>
 //> + %8 = stablehlo.multiply %5, %7 : tensor<1x2x4x3xi32>
-//> + %9 = stablehlo.constant dense<0> : tensor<i32>
-//> + %13 = stablehlo.reduce %8, %9 applies stablehlo.add {dimensions = [3]} : tensor<1x2x4xi32>
+//> + %12 = stablehlo.constant dense<0> : tensor<i32>
+//> + %13 = stablehlo.reduce %8, %12 applies stablehlo.add {dimensions = [3]} : tensor<1x2x4xi32>
 //> + %2 = stablehlo.reshape %13 : tensor<2x4xi32>
 
 func.func @outer(%a: tensor<2xf32>, %b: tensor<3xf32>) -> tensor<2x3xf32> {

@@ -25,15 +25,15 @@ func.func @training(%x: tensor<4x3xf32>, %s: tensor<3xf32>, %o: tensor<3xf32>) -
   return %y#0, %y#1, %y#2 : tensor<4x3xf32>, tensor<3xf32>, tensor<3xf32>
 }
 //> - %3, %4, %5 = stablehlo.batch_norm_training %0, %1, %2 {epsilon = 0.001 : f32, feature_index = 1} : tensor<4x3xf32>, tensor<3xf32>, tensor<3xf32>
-//> + %6 = stablehlo.constant dense<0.0> : tensor<f32>
-//> + %10 = stablehlo.reduce %0, %6 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
+//> + %9 = stablehlo.constant dense<0.0> : tensor<f32>
+//> + %10 = stablehlo.reduce %0, %9 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
 //> + %13 = stablehlo.constant dense<4.0> : tensor<f32>
 //> + %4 = stablehlo.divide %10, %13 : tensor<3xf32>
 //> + %15 = stablehlo.reshape %4 : tensor<1x3xf32>
 //> + %16 = stablehlo.subtract %0, %15 : tensor<4x3xf32>
 //> + %17 = stablehlo.multiply %16, %16 : tensor<4x3xf32>
-//> + %18 = stablehlo.constant dense<0.0> : tensor<f32>
-//> + %22 = stablehlo.reduce %17, %18 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
+//> + %21 = stablehlo.constant dense<0.0> : tensor<f32>
+//> + %22 = stablehlo.reduce %17, %21 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
 //> + %25 = stablehlo.constant dense<4.0> : tensor<f32>
 //> + %5 = stablehlo.divide %22, %25 : tensor<3xf32>
 //> + %27 = stablehlo.reshape %4 : tensor<1x3xf32>
@@ -54,13 +54,13 @@ func.func @gradient(%x: tensor<4x3xf32>, %s: tensor<3xf32>, %m: tensor<3xf32>, %
 //> + %14 = stablehlo.subtract %0, %13 : tensor<4x3xf32>
 //> + %16 = stablehlo.constant dense<[[1.4128015, 0.99950033, 0.7069301]]> : tensor<1x3xf32>
 //> + %17 = stablehlo.multiply %14, %16 : tensor<4x3xf32>
-//> + %18 = stablehlo.constant dense<0.0> : tensor<f32>
-//> + %22 = stablehlo.reduce %3, %18 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
+//> + %21 = stablehlo.constant dense<0.0> : tensor<f32>
+//> + %22 = stablehlo.reduce %3, %21 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
 //> + %25 = stablehlo.constant dense<4.0> : tensor<f32>
 //> + %26 = stablehlo.divide %22, %25 : tensor<3xf32>
 //> + %27 = stablehlo.reshape %26 : tensor<1x3xf32>
 //> + %28 = stablehlo.subtract %3, %27 : tensor<4x3xf32>
 //> + %29 = stablehlo.multiply %3, %17 : tensor<4x3xf32>
-//> + %30 = stablehlo.constant dense<0.0> : tensor<f32>
-//> + %34 = stablehlo.reduce %29, %30 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
+//> + %33 = stablehlo.constant dense<0.0> : tensor<f32>
+//> + %34 = stablehlo.reduce %29, %33 applies stablehlo.add {dimensions = [0]} : tensor<3xf32>
 //> and 13 more lines

@@ -31,5 +31,5 @@ func.func @first_of_equals(%x: tensor<2x4xf32>) -> (tensor<2xf32>, tensor<2xi32>
 //> - }) : tensor<2xf32>, tensor<2xi32>
 //> + %16 = stablehlo.constant dense<1> : tensor<1xi32>
 //> + %15 = tfl.arg_max %0, %16 {output_type = "i32"} : tensor<2xi32>
-//> + %18 = stablehlo.constant dense<0xFF800000> : tensor<f32>
+//> + %21 = stablehlo.constant dense<0xFF800000> : tensor<f32>
 //> and 1 more lines

@@ -19,7 +19,7 @@ func.func private @greater(%a: tensor<f32>, %b: tensor<f32>) -> tensor<f32> {
 //> - %5 = stablehlo.custom_call @stablehlo.dynamic_reduce_window(%0, %1, %3, %2, %2, %2, %4) {called_computations = [@greater]} : tensor<{n}xf32>
 //> + %9 = layer.sizes {sizes = [#dim<n>]} : tensor<i32>
 //> + %10 = stablehlo.constant dense<1> : tensor<i32>
-//> + %35, %5 = stablehlo.while %10, %0 ({
+//> + %36, %5 = stablehlo.while %10, %0 ({
 //> + ^bb0(%11: tensor<i32>, %12: tensor<{n}xf32>):
 //> +   %14 = stablehlo.compare %11, %9 {comparison_direction = LT} : tensor<i1>
 //> +   return %14 : tensor<i1>
@@ -28,4 +28,4 @@ func.func private @greater(%a: tensor<f32>, %b: tensor<f32>) -> tensor<f32> {
 //> +   %17 = stablehlo.iota {iota_dimension = 0} : tensor<{n}xi32>
 //> +   %18 = stablehlo.negate %15 : tensor<i32>
 //> +   %19 = stablehlo.add %17, %18 : tensor<{n}xi32>
-//> and 16 more lines
+//> and 15 more lines

@@ -89,6 +89,7 @@ def half(function, dtype):
 
 SEQUENCE, IMAGE = "b, n, 8", "b, h, w, 4"
 # A spec that begins with `i` holds integers from -2 to 9.
+# ruff: noqa: E501
 IDIOMS = {
     "attention": (attention, SEQUENCE),
     "rotary": (rotary, SEQUENCE),

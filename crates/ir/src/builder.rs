@@ -290,7 +290,9 @@ impl<'g> Builder<'g> {
     /// Makes every user of `old` use `new`, which must not depend on `old`.
     pub fn replace(&mut self, old: Value, new: Value) -> Result<(), TypeError> {
         let (from, to) = (self.value_data(old), self.value_data(new));
-        ensure!(from.ty.meet(&to.ty).is_some(), "a {} cannot be replaced by a {}", from.ty, to.ty);
+        // What a file says about the result of an opaque op is only a hint.
+        let is_hint = matches!(self.producer(old), Some(Op::Opaque(_)));
+        ensure!(is_hint || from.ty.meet(&to.ty).is_some(), "a {} cannot be replaced by a {}", from.ty, to.ty);
         ensure!(
             from.region == to.region && old != new,
             "a replacement must be another value of the same region"

@@ -48,7 +48,7 @@ pub fn apply(graph: &mut Graph, names: &[&str], settings: &Settings) -> Result<(
     let stage = chosen.first().map_or("prepare", |&(stage, _)| stage);
     prepare::check_source(graph.head(), settings)?;
     let rules = chosen.into_iter().map(|(_, rule)| rule).collect();
-    Driver::new(graph, rules, stage, stage == "prepare").run(settings, &mut |_| {})
+    Driver::new(graph, rules, stage, matches!(stage, "prepare" | "import")).run(settings, &mut |_| {})
 }
 
 fn rule_named(name: &str, settings: &Settings) -> Result<(&'static str, &'static Rule)> {
@@ -213,7 +213,7 @@ fn collect(region: Region, ops: &mut Vec<OpId>) {
 fn accepted(outcome: Outcome, rule: &Rule) -> Result<Option<Patch>> {
     match outcome {
         Ok(patch) => Ok(Some(patch)),
-        Err(Skip::NoMatch | Skip::Refused(_)) => Ok(None),
+        Err(Skip::NoMatch | Skip::Waiting | Skip::Refused(_)) => Ok(None),
         Err(Skip::Failed(mut error)) => {
             if error.kind == stepdown_ir::ErrorKind::Internal {
                 error

@@ -1,8 +1,9 @@
 //! Holds the final graph against what LiteRT runs, and explains every op that stands in the way.
 
 use crate::analysis::holds_tensor_code;
+use crate::onnx::{is_onnx, is_waiting};
 use crate::pipeline::all_rules;
-use crate::{Action, Refusal, Settings, why_not};
+use crate::{Action, Refusal, Rule, Settings, Skip, why_not};
 use rustc_hash::FxHashMap;
 use stepdown_ir::{Diagnostic, Elem, Error, ErrorKind, Node, Op, Region, Result, Type, View};
 
@@ -36,7 +37,9 @@ pub fn check(view: View, settings: &Settings) -> Result<()> {
 fn visit<'g>(region: Region<'g>, each: &mut dyn FnMut(Node<'g>)) {
     for node in region.nodes() {
         each(node);
-        node.regions().filter(|&inner| holds_tensor_code(inner)).for_each(|inner| visit(inner, each));
+        node.regions()
+            .filter(|&inner| is_onnx(node.op) || holds_tensor_code(inner))
+            .for_each(|inner| visit(inner, each));
     }
 }
 
@@ -63,12 +66,19 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
     let unknown_type = || refusal(format!("LiteRT has no values of type {}", foreign?), None);
     match node.op {
         Op::Constant(_) => return None,
-        Op::Return(_) => return unknown_type(),
+        // In the subgraph of an ONNX operator, only other ONNX operators are due to be rewritten yet.
+        op if !is_onnx(op) && !holds_tensor_code(node.parent()) => return None,
+        Op::Return(_) => return unknown_type().filter(|_| !is_waiting(node)),
         op if op.is_lite() => {
             let (operands, results) = tensors.split_at(node.inputs().len());
             return refusal(stepdown_tflite::support::accepts(op, operands, results).err()?, None);
         }
         _ => {}
+    }
+    // An operator that only waits for another is not at fault.
+    let waits = |(_, rule): (&str, &Rule)| matches!(rule.action, Action::Op { apply, .. } if matches!(apply(node), Err(Skip::Waiting)));
+    if is_onnx(node.op) && all_rules().into_iter().any(waits) {
+        return None;
     }
     let is_disabled = |name: &str| settings.disabled.iter().any(|disabled| disabled == name);
     for (_, rule) in all_rules().into_iter().filter(|(_, rule)| is_disabled(rule.info.name)) {
@@ -86,11 +96,25 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
         );
     }
     // The last rule to decline is the most general one, so its reason is the one that counts.
-    why_not(view, node.id).pop().map(|(_, why)| why).or_else(unknown_type).or_else(|| match node.op {
-        Op::CustomCall(_) => refusal(
-            "it runs code outside the model".into(),
-            Some("replace the call, such as a LAPACK routine or a callback, by plain array operations"),
-        ),
-        _ => refusal("LiteRT has no operator for it".into(), None),
-    })
+    why_not(view, node.id)
+        .pop()
+        .map(|(_, why)| why)
+        .or_else(|| unknown_type().filter(|_| !is_onnx(node.op)))
+        .or_else(|| match node.op {
+            Op::CustomCall(_) => refusal(
+                "it runs code outside the model".into(),
+                Some("replace the call, such as a LAPACK routine or a callback, by plain array operations"),
+            ),
+            op if matches!(
+                op.name(),
+                "onnx.NonZero" | "onnx.Unique" | "onnx.Compress" | "onnx.NonMaxSuppression"
+            ) =>
+            {
+                refusal(
+                    "the shape of its result depends on the data".into(),
+                    Some("end the model before it, and do this step in the application"),
+                )
+            }
+            _ => refusal("LiteRT has no operator for it".into(), None),
+        })
 }

@@ -17,6 +17,7 @@ mod fuse;
 mod layout;
 mod legalize;
 mod lower;
+mod onnx;
 mod pipeline;
 mod prepare;
 mod recognize;

@@ -1,6 +1,6 @@
 //! The order of the rules.
 
-use crate::{Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, prepare, recognize, simplify};
+use crate::{Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, recognize, simplify};
 use stepdown_ir::{OpId, RuleInfo, View};
 
 /// Rules that run together until none applies. For one op, earlier rules are tried first.
@@ -16,7 +16,7 @@ impl Pass {
 
     /// Reducers and comparators stay as they are once prepared, for their op's lowering to read.
     pub fn enters_scalar_regions(&self) -> bool {
-        self.stage == "prepare"
+        matches!(self.stage, "prepare" | "import")
     }
 }
 
@@ -30,7 +30,26 @@ macro_rules! pass {
 
 pub(crate) static PASSES: &[Pass] = &[
     pass!("prepare": prepare::functions::EARLY_RULES, prepare::composites::RULES, prepare::calls::RULES, prepare::devices::RULES),
-    pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES, prepare::floats::RULES),
+    pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES),
+    pass!("import":
+        onnx::elementwise::RULES,
+        onnx::shapes::RULES,
+        onnx::slices::RULES,
+        onnx::indexing::RULES,
+        onnx::reductions::RULES,
+        onnx::norms::RULES,
+        onnx::convolution::RULES,
+        onnx::products::RULES,
+        onnx::attention::RULES,
+        onnx::recurrent::RULES,
+        onnx::resize::RULES,
+        onnx::sampling::RULES,
+        onnx::signal::RULES,
+        onnx::losses::RULES,
+        onnx::quantized::RULES,
+        onnx::control_flow::RULES
+    ),
+    pass!("prepare": prepare::floats::RULES),
     pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES),
     pass!("prepare": prepare::functions::LATE_RULES),
     pass!("recognize", simplifying: recognize::softmax::RULES, recognize::activations::RULES, recognize::arg_max::RULES),
@@ -54,6 +73,7 @@ pub(crate) static PASSES: &[Pass] = &[
         lower::linear_algebra::RULES,
         lower::integers::RULES,
         lower::bits::RULES,
+        lower::random::RULES,
         lower::float_bits::RULES,
         lower::math::RULES,
         lower::special::RULES

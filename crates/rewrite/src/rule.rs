@@ -23,6 +23,8 @@ pub type Outcome = Result<Patch, Skip>;
 pub enum Skip {
     /// The graph has another shape; not worth a word.
     NoMatch,
+    /// The rule is for this op, but another must be rewritten first.
+    Waiting,
     /// The graph has the right shape, but a guard failed.
     Refused(Refusal),
     /// The conversion cannot go on, or the rule built something invalid.

@@ -10,10 +10,11 @@ pub enum Format {
     MlirText,
     MlirBytecode,
     JaxExported,
+    Onnx,
     Tflite,
 }
 
-const EXPORT: &str = "export the model as StableHLO; docs/exporting.md shows how";
+const EXPORT: &str = "export the model as StableHLO or ONNX; docs/exporting.md shows how";
 const AS_UTF8: &str = "save it as UTF-8";
 const UNPACK: &str = "unpack it first";
 
@@ -32,7 +33,7 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
     (b"\x89PNG", "an image", EXPORT),
     (b"\xff\xd8\xff", "an image", EXPORT),
     (b"%PDF", "a PDF document", EXPORT),
-    (b"\x08", "a protocol buffer, as ONNX and TensorFlow models are", EXPORT),
+    (b"\x08", "a protocol buffer, as TensorFlow models are", EXPORT),
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the model with `git lfs pull`"),
     (b"HloModule", "XLA's HLO text", EXPORT),
     (b"b'", "a Python bytes literal", "write the bytes to a file that is opened with \"wb\""),
@@ -52,6 +53,7 @@ impl Format {
         match Container::of(&start) {
             _ if start.is_empty() => Err(Error::input("the file is empty")),
             _ if stepdown_tflite::is_tflite(&start) => Ok(Format::Tflite),
+            _ if stepdown_onnx::is_onnx(&start) => Ok(Format::Onnx),
             _ if crate::arrays::is_safetensors(&start) => other(
                 "a safetensors file, which holds weights but no graph",
                 "give it to --weights, beside a model that takes them as arguments",

@@ -31,9 +31,19 @@ pub struct Progress {
 impl Model {
     /// Reads the graph. Weights stay in `source`, which must not change while the model is in use.
     pub fn open(source: Arc<dyn Source>) -> Result<Model> {
+        Model::open_with(source, &|name| {
+            Err(Error::input(format!("the model keeps its weights in `{name}`, which was not given with it")))
+        })
+    }
+
+    /// As `open`, for an ONNX model with external data. `siblings` opens a path within the model's folder.
+    pub fn open_with(source: Arc<dyn Source>, siblings: stepdown_onnx::Siblings) -> Result<Model> {
         let format = Format::of(&*source)?;
-        let graph =
-            if format == Format::Tflite { tflite::read(source)? } else { stepdown_mlir::read(source)? };
+        let graph = match format {
+            Format::Tflite => tflite::read(source)?,
+            Format::Onnx => stepdown_onnx::read(source, siblings)?,
+            _ => stepdown_mlir::read(source)?,
+        };
         Ok(Model { format: Some(format), ..Model::from_graph(graph) })
     }
 

@@ -272,7 +272,15 @@ impl<'a> Search<'a> {
     /// Moves the baseline past the op or the signature that cannot be evaluated.
     fn skip_ahead(&mut self, error: Error) {
         let graph = self.entry.graph;
+        let is_opaque = |op| matches!(graph.head().node(op).op, stepdown_ir::Op::Opaque(_));
         let next = match error.diagnostics.first().and_then(|diagnostic| diagnostic.ops.first()) {
+            // Where one op is foreign, as in an ONNX model, many are, and each would cost a run.
+            Some(&op) if is_opaque(op) => graph
+                .steps()
+                .iter()
+                .rposition(|step| step.root.is_some_and(is_opaque))
+                .map(|index| index + 1)
+                .filter(|&step| step > self.baseline),
             Some(&op) => graph.head().node(op).removed(),
             None => (self.baseline + 1..=graph.steps().len())
                 .find(|&step| super::entry::replaces_functions(graph, step)),

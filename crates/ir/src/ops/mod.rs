@@ -23,6 +23,28 @@ pub struct Opaque {
     pub attrs: Attrs,
 }
 
+/// The element type that ONNX gives this number, in tensors and in attributes.
+pub fn onnx_elem(code: i64) -> Option<crate::Elem> {
+    use crate::Elem::*;
+    let known = [
+        (1, F32),
+        (2, U8),
+        (3, I8),
+        (4, U16),
+        (5, I16),
+        (6, I32),
+        (7, I64),
+        (9, Bool),
+        (10, F16),
+        (11, F64),
+        (12, U32),
+        (13, U64),
+        (14, C64),
+        (16, BF16),
+    ];
+    known.into_iter().find(|&(own, _)| own == code).map(|(_, elem)| elem)
+}
+
 /// The struct of an op, or `Op` itself for any op.
 pub trait OpKind: 'static {
     const TAG: Option<OpTag>;

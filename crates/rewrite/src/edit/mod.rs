@@ -8,15 +8,16 @@ mod fold;
 mod kernel;
 mod movement;
 mod regions;
+mod sizes;
 
-pub use elementwise::Operand;
 pub use fold::{FOLD_BYTES, fold};
 pub use kernel::Fit;
+pub use sizes::MAX_SIZES;
 
 use crate::analysis::is_elementwise;
 use crate::{Outcome, Skip};
 use std::cell::RefCell;
-use stepdown_ir::ops::{Constant, Iota, Sizes};
+use stepdown_ir::ops::{Constant, Iota};
 use stepdown_ir::{Body, Builder, Dim, Elem, Node, Op, Scalar, Tensor, TensorType, Type, Value, Weight};
 
 pub struct Edit<'e> {
@@ -44,6 +45,11 @@ impl<'e> Edit<'e> {
         Edit { root: root.untyped(), builder: RefCell::new(Builder::at(root)), failure, stand_ins }
     }
 
+    /// The graph before the edit.
+    pub fn view(&self) -> stepdown_ir::View<'e> {
+        self.root.view
+    }
+
     pub fn of(&'e self, id: Value) -> Val<'e> {
         Val { edit: self, id }
     }
@@ -65,6 +71,11 @@ impl<'e> Edit<'e> {
     /// Makes the edit end in `skip`, unless it has failed already.
     pub fn fail(&self, skip: impl Into<Skip>) {
         self.failure.borrow_mut().get_or_insert(skip.into());
+    }
+
+    /// Takes the failure that the edit would end in.
+    pub fn failure(&self) -> Option<Skip> {
+        self.failure.take()
     }
 
     /// Runs `action` on the builder, unless the edit has failed or fails now.
@@ -103,6 +114,12 @@ impl<'e> Edit<'e> {
             );
         };
         let results = self.all(results);
+        if let [result] = results[..]
+            && let Some(sizes) =
+                result.full_type().as_tensor().and_then(|ty| self.fold_sizes(&op, operands, ty))
+        {
+            return vec![sizes];
+        }
         let weights = operands.iter().map(|operand| operand.weight()).collect::<Option<Vec<_>>>();
         if let (Some(weights), [result], true) = (weights, results.as_slice(), bodies.is_empty()) {
             match result.full_type().as_tensor().map(|ty| fold(&op, weights, ty)) {
@@ -159,10 +176,7 @@ impl<'e> Edit<'e> {
     }
 
     pub fn sizes_in(&'e self, shape: &[usize], sizes: Vec<Dim>) -> Val<'e> {
-        match sizes.iter().map(|size| size.constant()).collect::<Option<Vec<i64>>>() {
-            Some(numbers) => self.tensor(Tensor::from_scalars(Elem::I32, shape, numbers)),
-            None => self.add_typed(Sizes { sizes }, &[], TensorType::fixed(Elem::I32, shape)),
-        }
+        self.holding(sizes, &TensorType::fixed(Elem::I32, shape))
     }
 
     /// 0, 1, … as i32 along `axis` of a tensor of `rank`, whose other axes have size 1.
@@ -228,16 +242,17 @@ impl<'e> Val<'e> {
         self.ty().rank()
     }
 
+    fn producer(self) -> Option<Op> {
+        if self.edit.failure.borrow().is_some() {
+            None
+        } else {
+            self.edit.builder.borrow().producer(self.id).cloned()
+        }
+    }
+
     /// Its data, if it is a constant.
     pub fn weight(self) -> Option<Weight> {
-        if self.edit.failure.borrow().is_some() {
-            return None;
-        }
-        if let Op::Constant(constant) = self.edit.builder.borrow().producer(self.id)? {
-            Some(constant.value.clone())
-        } else {
-            None
-        }
+        if let Op::Constant(constant) = self.producer()? { Some(constant.value.clone()) } else { None }
     }
 
     pub fn splat(self) -> Option<Scalar> {

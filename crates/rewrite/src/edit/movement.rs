@@ -138,6 +138,22 @@ impl<'e> Val<'e> {
         (0..self.rank()).map(|each| if each == axis { index } else { index.number(0) }).collect()
     }
 
+    /// The positions `indices` of `axis`, clamped to it.
+    pub fn gather(self, axis: usize, indices: Val<'e>) -> Val<'e> {
+        let mut slice_sizes = self.dims();
+        slice_sizes[axis] = Dim::ONE;
+        let gather = Gather {
+            offset_dims: (0..axis).chain(axis + indices.rank()..self.rank() + indices.rank() - 1).collect(),
+            collapsed_slice_dims: vec![axis],
+            operand_batching_dims: Vec::new(),
+            start_indices_batching_dims: Vec::new(),
+            start_index_map: vec![axis],
+            index_vector_dim: indices.rank(),
+            slice_sizes,
+        };
+        self.edit.add(gather, &[self, indices])
+    }
+
     /// Multiplies matrices in the last two axes. Both sides have the same leading axes.
     pub fn matmul(self, rhs: Val<'e>) -> Val<'e> {
         let batch: Vec<usize> = (0..self.rank() - 2).collect();

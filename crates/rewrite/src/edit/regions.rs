@@ -5,7 +5,7 @@ use crate::Skip;
 use crate::analysis::{is_elementwise, neutral_element};
 use rustc_hash::FxHashMap;
 use stepdown_ir::ops::*;
-use stepdown_ir::{Body, Dim, Elem, Op, Region, TensorType, Type};
+use stepdown_ir::{Body, Dim, Op, Region, Scalar, Slide, TensorType, Type};
 
 impl<'e> Edit<'e> {
     /// A new region with `params`, which returns what `build` does. Outer values may be used inside.
@@ -86,18 +86,28 @@ impl<'e> Edit<'e> {
 }
 
 impl<'e> Val<'e> {
-    /// Combines the elements along `axes`, which are dropped, by an op that has a neutral element.
-    pub fn reduce(self, kind: BinaryKind, axes: &[usize]) -> Val<'e> {
+    /// Applies `op`, a reduction by a `kind` that has a neutral element, whose result has `dims`.
+    fn combined(self, op: impl Into<Op>, kind: BinaryKind, dims: impl IntoIterator<Item = Dim>) -> Val<'e> {
         let (edit, scalar) = (self.edit, Type::from(TensorType::scalar(self.elem())));
-        let start = self.number(neutral_element(kind, self.elem()).expect("the op has a neutral element"));
+        let start = neutral_element(kind, self.elem()).unwrap_or_else(|| {
+            edit.fail(Skip::refused(format!("{} cannot be reduced this way", self.elem())));
+            Scalar::Int(0)
+        });
         let body = edit.region(&[scalar.clone(), scalar], |pair| vec![pair[0].binary(kind, pair[1])]);
+        edit.add_op(op, &[self, self.number(start)], &[body], &[self.ty().with_dims(dims).into()])[0]
+    }
+
+    /// Combines the elements along `axes`, which are dropped.
+    pub fn reduce(self, kind: BinaryKind, axes: &[usize]) -> Val<'e> {
         let kept = crate::analysis::other_axes(self.rank(), axes).into_iter().map(|axis| self.dim(axis));
-        edit.add_op(
-            Reduce { dimensions: axes.to_vec() },
-            &[self, start],
-            &[body],
-            &[self.ty().with_dims(kept).into()],
-        )[0]
+        self.combined(Reduce { dimensions: axes.to_vec() }, kind, kept)
+    }
+
+    pub fn reduce_window(self, kind: BinaryKind, window_dimensions: Vec<i64>, slides: Vec<Slide>) -> Val<'e> {
+        let dims: Vec<Dim> = (0..self.rank())
+            .map(|axis| slides[axis].output(self.dim(axis), window_dimensions[axis].into()))
+            .collect();
+        self.combined(ReduceWindow { window_dimensions, slides }, kind, dims)
     }
 
     pub fn sum(self, axis: usize) -> Val<'e> {

@@ -23,7 +23,6 @@ pub const RULES: &[Rule] = &[
     rule!(legalize_clamp, Exact, "A clamp is a MAXIMUM and a MINIMUM."),
     rule!(legalize_convert, Exact, "A conversion is a CAST, and a reinterpretation of bits a BITCAST."),
     rule!(legalize_complex, Exact, "A complex number is the bits of its two parts, side by side."),
-    rule!(legalize_random_bits, Exact, "LiteRT generates random bits as StableHLO does."),
 ];
 
 fn rename(node: Node, op: impl Into<Op>, fit: Fit) -> Outcome {
@@ -176,11 +175,4 @@ fn legalize_complex(_: View, op: Node<Binary>) -> Outcome {
     let edit = Edit::at(op);
     let parts: Vec<Val> = edit.operands().iter().map(|part| part.expand(op.ty().dims())).collect();
     edit.replace(edit.kernel(builtin(Code::Bitcast), &[Val::stack(&parts)], op.ty().clone()))
-}
-
-fn legalize_random_bits(graph: View, rng: Node<RngBitGenerator>) -> Outcome {
-    let edit = Edit::at(rng);
-    let types: Vec<TensorType> = rng.results().map(|result| graph.ty(result).clone()).collect();
-    let op = lite::RngBitGenerator { algorithm: rng.rng_algorithm };
-    edit.replace_all(&edit.kernel_op(op, &edit.operands(), 0..0, Fit::Bits, &types))
 }

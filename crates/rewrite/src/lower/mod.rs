@@ -15,6 +15,7 @@ pub mod linear_algebra;
 pub mod math;
 mod padding;
 pub mod pools;
+pub mod random;
 pub mod reduce;
 pub mod scatter;
 pub mod sort;
