@@ -2,9 +2,12 @@ import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/jetbrains-mono/wght.css";
 import { render } from "preact";
 import { App } from "./app";
+import { Core } from "./core/client";
+import { EXAMPLES } from "./examples";
 import { listenForKeys } from "./keys";
 import { followLink } from "./state/link";
-import { openFiles } from "./state/model";
+import { openFiles, subject } from "./state/model";
+import { fail } from "./state/problem";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/frame.css";
@@ -24,3 +27,9 @@ addEventListener("drop", (event) => {
 });
 addEventListener("hashchange", () => void followLink());
 void followLink();
+
+Core.prepare();
+EXAMPLES[0]
+  ?.load()
+  .then((model) => (subject.value ? undefined : Core.askIdle((api) => api.rehearse(model))))
+  .catch(fail);

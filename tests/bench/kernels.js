@@ -4,7 +4,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ROOT, start } from "../browser/browser.js";
-import { attempt, LAB, model, output, SCRATCH, webPeer } from "./lab.js";
+import { SCRATCH } from "../browser/fixtures.js";
+import { attempt, LAB, model, output, webPeer } from "./lab.js";
 
 async function timeInPage() {
   const core = await import(new URL("core.js", location.href));

@@ -5,10 +5,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { ROOT } from "../browser/browser.js";
+import { SCRATCH } from "../browser/fixtures.js";
 
 export const SHARED = process.env.STEPDOWN_SHARED ?? path.join(ROOT, "../shared");
 export const LAB = process.env.STEPDOWN_LAB ?? path.join(os.homedir(), "stepdown-lab");
-export const SCRATCH = fs.mkdtempSync(path.join(os.tmpdir(), "stepdown-bench-"));
 export const OUTPUT = path.join(SCRATCH, "model.tflite");
 
 export function prepareLab() {

@@ -2,7 +2,8 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { attempt, LAB, model, output, SCRATCH, webPeer } from "./lab.js";
+import { SCRATCH } from "../browser/fixtures.js";
+import { attempt, LAB, model, output, webPeer } from "./lab.js";
 
 /** As the peers are judged: points where the routes of two edges with no common end cross. */
 function countCrossings(routes, edges) {

@@ -1,9 +1,8 @@
 // Every benchmark beside its peer, as ratios, worst first. `cargo xtask bench [GROUP...]` runs it.
 
-import fs from "node:fs";
 import { api, cli, page } from "./convert.js";
 import { kernels } from "./kernels.js";
-import { prepareLab, SCRATCH } from "./lab.js";
+import { prepareLab } from "./lab.js";
 import { layout } from "./layout.js";
 import { picture, scale } from "./viewer.js";
 
@@ -39,7 +38,6 @@ for (const name of chosen) {
     (row.failure ? failures : rows).push(row);
   }
 }
-fs.rmSync(SCRATCH, { recursive: true });
 
 rows.sort((a, b) => ratio(a) - ratio(b));
 console.log("\nThe peer's figure divided by ours, worst first. Above 1x, stepdown is ahead.\n");

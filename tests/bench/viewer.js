@@ -2,8 +2,27 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { converted, drawn, longModel, ROOT, start } from "../browser/browser.js";
-import { attempt, LAB, model, SCRATCH, webPeer } from "./lab.js";
+import { converted, drawn, ROOT, start } from "../browser/browser.js";
+import { longModel, SCRATCH } from "../browser/fixtures.js";
+import { attempt, LAB, model, webPeer } from "./lab.js";
+
+/** From choosing the file until Netron shows its graph, which is how page.mjs times our page. */
+async function netron(file) {
+  const { browser, url, stop } = await start(path.join(LAB, "web/netron"));
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    page.setDefaultTimeout(120_000);
+    await page.goto(url, { waitUntil: "networkidle" });
+    await page.locator('#message-button:text("Accept")').click();
+    await page.locator('body[class="welcome"]').waitFor({ state: "attached" });
+    const began = performance.now();
+    await page.locator("input[type=file]").first().setInputFiles(file);
+    await page.locator('body[class="default"]').waitFor({ state: "attached" });
+    return performance.now() - began;
+  } finally {
+    await stop();
+  }
+}
 
 export async function* picture() {
   const graphs = path.join(LAB, "web/graphs");
@@ -12,10 +31,10 @@ export async function* picture() {
     ...fs.readdirSync(graphs).map((name) => [name, path.join(graphs, name)]),
   ];
   for (const [on, file] of files) {
-    yield* await attempt("first picture", on, () => ({
+    yield* await attempt("first picture", on, async () => ({
       ours: webPeer("page.mjs", "picture", path.join(ROOT, "dist"), file).ms,
       peer: "Netron",
-      theirs: webPeer("page.mjs", "netron", path.join(LAB, "web/netron"), file).ms,
+      theirs: await netron(file),
     }));
   }
 }

@@ -49,20 +49,3 @@ export async function drawn(page, wanted = {}) {
 export function converted(page) {
   return page.getByRole("button", { name: "Download", exact: true, disabled: false }).waitFor();
 }
-
-/** A residual network of about `count` ops with no scopes, as MLIR text. Each block has a rewrite. */
-export function longModel(count) {
-  const type = "tensor<1x8xf32>";
-  const lines = [`func.func @main(%x0: ${type}) -> ${type} {`, `%zero = stablehlo.constant dense<0.0> : ${type}`];
-  const blocks = Math.ceil(count / 5);
-  for (let at = 0; at < blocks; at++) {
-    lines.push(
-      `%a${at} = stablehlo.tanh %x${at} : ${type}`,
-      `%b${at} = stablehlo.multiply %a${at}, %x${at} : ${type}`,
-      `%c${at} = stablehlo.maximum %b${at}, %zero : ${type}`,
-      `%d${at} = stablehlo.sine %c${at} : ${type}`,
-      `%x${at + 1} = stablehlo.subtract %x${at}, %d${at} : ${type}`,
-    );
-  }
-  return [...lines, `return %x${blocks} : ${type}`, "}"].join("\n");
-}

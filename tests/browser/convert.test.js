@@ -1,11 +1,8 @@
 // From a file to a download, and what happens when that fails.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
-import { converted, drawn, longModel } from "./browser.js";
+import { converted, drawn } from "./browser.js";
+import { fromCommandLine, heavyModel, longModel } from "./fixtures.js";
 import {
   button,
   choose,
@@ -27,16 +24,6 @@ const UNSUPPORTED = `func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
   return %2 : tensor<4xf32>
 }`;
 
-function fromCommandLine(model, ...flags) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stepdown-"));
-  execFileSync(process.env.STEPDOWN, ["convert", model, "-o", path.join(folder, "out.tflite"), ...flags], {
-    stdio: "pipe",
-  });
-  const bytes = fs.readFileSync(path.join(folder, "out.tflite"));
-  fs.rmSync(folder, { recursive: true });
-  return bytes;
-}
-
 const firstPictures = (page) => page.evaluate(() => performance.getEntriesByName("stepdown:first-picture").length);
 
 pageTest("a model is converted, stepped through and downloaded", async (page) => {
@@ -57,6 +44,14 @@ pageTest("a model is converted, stepped through and downloaded", async (page) =>
   assert.equal(await firstPictures(page), 1);
   await page.locator("input[type=file]").setInputFiles(examplePath("classifier"));
   await page.waitForFunction(() => performance.getEntriesByName("stepdown:first-picture").length === 2);
+});
+
+pageTest("a file too large to be read at once gives the same bytes", async (page) => {
+  const file = heavyModel();
+  await page.locator("input[type=file]").setInputFiles(file);
+  await converted(page);
+  const { bytes } = await saved(page, () => button(page, "Download").click());
+  assert.ok(bytes.equals(fromCommandLine(file)));
 });
 
 pageTest("each example opens in one click, at the rewrite it is about", async (page) => {

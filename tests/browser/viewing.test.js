@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { converted, drawn, longModel } from "./browser.js";
+import { converted, drawn } from "./browser.js";
+import { longModel } from "./fixtures.js";
 import { button, choose, fromMenu, inspector, openExample, pageTest, pictureWords, press, selectOp } from "./page.js";
 
 async function atSource(page, example) {

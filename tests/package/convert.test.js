@@ -1,24 +1,17 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { convert, StepdownError } from "stepdown";
 import { build } from "vite";
 import { optionList } from "../../pkg/wasm/core.js";
 import { ROOT, start } from "../browser/browser.js";
+import { fromCommandLine, heavyModel, SCRATCH } from "../browser/fixtures.js";
 
 const MODEL = path.join(ROOT, "web/examples/classifier.mlir");
-const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "stepdown-")));
-after(() => fs.rmSync(scratch, { recursive: true }));
 
 const bytesOf = async (blob) => Buffer.from(await blob.arrayBuffer());
-
-function fromCommandLine(model) {
-  execFileSync(process.env.STEPDOWN, ["convert", model, "-o", path.join(scratch, "out.tflite")], { stdio: "pipe" });
-  return fs.readFileSync(path.join(scratch, "out.tflite"));
-}
 
 test("bytes, a blob and a path all give what the command line gives", async () => {
   const [bytes, expected] = [fs.readFileSync(MODEL), fromCommandLine(MODEL)];
@@ -33,11 +26,7 @@ test("bytes, a blob and a path all give what the command line gives", async () =
 });
 
 test("an output of several parts is whole", async () => {
-  const type = "tensor<2500000xf32>";
-  const hex = Buffer.from(Float32Array.from({ length: 2_500_000 }, (_, index) => index).buffer).toString("hex");
-  const file = path.join(scratch, "large.mlir");
-  const body = `%c = stablehlo.constant dense<"0x${hex}"> : ${type}\n%y = stablehlo.add %x, %c : ${type}\nreturn %y : ${type}`;
-  fs.writeFileSync(file, `func.func @main(%x: ${type}) -> ${type} {\n${body}\n}`);
+  const file = heavyModel();
   const { tflite, report } = await convert(file);
   assert.equal(report.check.verdict, "matches");
   assert.ok((await bytesOf(tflite)).equals(fromCommandLine(file)));
@@ -78,14 +67,14 @@ test("a failure says where it is, and the next conversion works", async () => {
 });
 
 test("the packed package works in a browser, through a bundler", async () => {
-  const app = path.join(scratch, "app");
+  const app = path.join(SCRATCH, "app");
   const installed = path.join(app, "node_modules/stepdown");
   fs.mkdirSync(installed, { recursive: true });
-  const archive = execFileSync("npm", ["pack", "--silent", "--pack-destination", scratch], {
+  const archive = execFileSync("npm", ["pack", "--silent", "--pack-destination", SCRATCH], {
     cwd: ROOT,
     encoding: "utf8",
   }).trim();
-  execFileSync("tar", ["-xf", path.join(scratch, archive), "-C", installed, "--strip-components=1"]);
+  execFileSync("tar", ["-xf", path.join(SCRATCH, archive), "-C", installed, "--strip-components=1"]);
   fs.writeFileSync(
     path.join(app, "index.html"),
     '<script type="module">import { convert } from "stepdown"; window.convert = convert;</script>',

@@ -11,7 +11,7 @@ export class Stopped extends Error {}
 const compiled = fetch(wasmUrl).then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
 
 export class Core {
-  private static spare = new Core();
+  private static spare: Core | null = null;
 
   private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   private readonly api = wrap<Api>(this.worker);
@@ -23,16 +23,20 @@ export class Core {
     this.worker.onerror = () => this.stop(new Error("the converter could not start; reload the page"));
   }
 
-  /** One that is already running. */
+  /** Starts the next model's worker ahead of time. Do so when nothing else is being worked on. */
+  static prepare(): Core {
+    return (Core.spare ??= new Core());
+  }
+
   static take(): Core {
-    const core = Core.spare;
-    Core.spare = new Core();
+    const core = Core.prepare();
+    Core.spare = null;
     return core;
   }
 
   /** Asks the worker that has no model yet. */
   static askIdle<T>(question: (api: Remote<Api>) => Promise<T>): Promise<T> {
-    return Core.spare.ask(question);
+    return Core.prepare().ask(question);
   }
 
   /** Questions are answered in the order they were asked. */

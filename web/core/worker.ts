@@ -28,6 +28,14 @@ const api = {
   async start(module: WebAssembly.Module): Promise<void> {
     await init({ module_or_path: module });
   },
+  /** Engines compile each function at its first call. This has that done before the user waits for it. */
+  async rehearse(model: string): Promise<void> {
+    await api.open([new File([model], "")]);
+    await api.convert({}, false, () => {});
+    const rest = { region: null, reveal: null, folding: { paths: {}, all: null }, heat: null, stepErrors: null };
+    for (const mode of ["model", "split"] as const) session.picture({ mode, from: 0, to: 1, ...rest });
+    session.free();
+  },
   rules: () => rules() as Rule[],
   optionList: () => optionList() as OptionInfo[],
   parseOption: (key: string, uses: string[]) => parseOption(key, uses) as unknown,

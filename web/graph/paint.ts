@@ -133,7 +133,9 @@ class Painter {
         }
       : { fill: colours.card, stroke: card.index === look.hovered ? colours.muted : colours["card-line"] };
     this.looseEnds(card);
-    if (face.scope !== null) pen.box({ ...card, x: card.x + 4, y: card.y + 4 }, radius, ink);
+    // A second card behind says that there is more inside.
+    if (face.scope !== null || face.category === "control")
+      pen.box({ ...card, x: card.x + 4, y: card.y + 4 }, radius, ink);
     pen.box(card, radius, ink);
     this.heat(card, radius);
     if (card.index === look.selected) pen.box(grown(card, 3), radius + 3, { stroke: colours.accent, width: 2 });

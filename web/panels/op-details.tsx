@@ -29,7 +29,7 @@ export function OpDetails() {
         </div>
         <Facts
           rows={[
-            [results.length > 1 ? "Results" : "Result", results.join(", ")],
+            [results.length > 1 ? "Results" : "Result", results.map((type) => type.replace(" ", "\u00a0")).join(", ")],
             ["Layer", op.location?.path],
             ["Source", op.location && formatSource(op.location)],
             ["In the file", op.location && formatPlace(op.location)],

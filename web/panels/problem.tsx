@@ -24,16 +24,16 @@ export function Problem() {
               <p>
                 {/* The picture shows the ops that the other lines of a failed check list. */}
                 <Prose text={kind === "check" ? (message.split("\n")[0] ?? "") : message} />
+                <code class="where">
+                  {[location.path, formatSource(location), formatPlace(location)].filter(Boolean).join(" · ")}
+                </code>
                 {op !== undefined && outline.value && (
                   <button class="link" onClick={() => goToOp({ step: lastStep.value, item: 2 * op + 1 })}>
                     Show
                   </button>
                 )}
               </p>
-              <code>
-                {[location.path, formatSource(location), formatPlace(location)].filter(Boolean).join("  ·  ")}
-              </code>
-              {help && (
+              {help && help !== diagnostics[index + 1]?.help && (
                 <p class="help">
                   <Prose
                     text={isStaged ? "The rule is wrong on purpose. Switch it off to see the model convert." : help}

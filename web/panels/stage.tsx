@@ -9,7 +9,7 @@ import { Minimap } from "../graph/minimap";
 import { Pane } from "../graph/pane";
 import { AFTER, BEFORE, BOTH, type Picture } from "../graph/picture";
 import { canLink, copyLink } from "../state/link";
-import { core, lastStep, outline } from "../state/model";
+import { core, lastStep, outline, status } from "../state/model";
 import { notice } from "../state/notice";
 import { checkSteps, verdicts } from "../state/numbers";
 import { enter, picture, replays } from "../state/picture";
@@ -154,7 +154,8 @@ function Panes({ shown }: { shown: Picture }) {
           </>
         ) : (
           <>
-            <Trail shown={shown} /> {to === lastStep.value && to > 0 ? "result" : name(to)} · {ops(to)}
+            <Trail shown={shown} />{" "}
+            {to === lastStep.value && to > 0 && status.value.phase === "done" ? "result" : name(to)} · {ops(to)}
           </>
         )}
       </figcaption>

@@ -30,6 +30,9 @@ export const outline = signal<Outline | null>(null);
 export const report = signal<Report | null>(null);
 export const lastStep = computed(() => outline.value?.ruleOf.length ?? 0);
 
+/** Time for the result to be drawn, before anything that can wait. */
+const SETTLE_MS = 200;
+
 /** The worker that is reading or converting. */
 let working: Core | null = null;
 
@@ -122,6 +125,8 @@ async function run(next: Subject, keepPlace: boolean, converts: boolean): Promis
     if (error instanceof Stopped) return;
     fail(error);
     status.value = { phase: "failed" };
+  } finally {
+    if (working === worker) setTimeout(() => Core.prepare(), SETTLE_MS);
   }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use stepdown::Model;
 use stepdown_ir::{Graph, Step, View};
-use stepdown_layout::Diff;
+use stepdown_layout::{Diff, Side};
 
 /// A graph, with the name of what produced it.
 pub struct Pass {
@@ -37,12 +37,11 @@ impl<'g> History<'g> {
 
     pub(crate) fn diff(self, from: usize, to: usize) -> Diff<'g> {
         let (before, after) = (self.view(from), self.view(to));
-        match self {
-            History::Rewrites(graph) if !graph.steps().iter().take(to).skip(from).any(copies_functions) => {
-                Diff::between(before, after)
-            }
-            _ => Diff::matching(before, after),
-        }
+        let History::Rewrites(graph) = self else { return Diff::matching(before, after) };
+        let is_copied = graph.steps().iter().take(to).skip(from).any(copies_functions);
+        let matched = is_copied.then(|| Diff::matching(before, after));
+        let shows_a_change = |diff: &Diff| Side::BOTH.iter().any(|&side| !diff.changed(side).is_empty());
+        matched.filter(shows_a_change).unwrap_or_else(|| Diff::between(before, after))
     }
 }
 

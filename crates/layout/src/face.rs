@@ -28,14 +28,14 @@ pub enum Category {
 /// Words in op names, so that the ops of any dialect get a colour. The first hit counts.
 const CATEGORIES: &[(Category, &str)] = &[
     (Category::Constant, "constant const qconst iota"),
-    (Category::Control, "call composite while if case map tuple computation"),
+    (Category::Control, "call composite while if case map computation"),
     (Category::Product, "convolution conv dot matmul connected fft rfft2d"),
     (Category::Activation, "relu relu6 gelu softmax logistic tanh swish elu prelu"),
     (Category::Reduction, "reduce pool sum mean norm arg cumsum sort top topk"),
     (
         Category::Movement,
         "reshape transpose broadcast concatenate concatenation slice pad padv2 reverse gather scatter tile \
-         pack unpack split squeeze expand lookup shape resize",
+         tuple pack unpack split squeeze expand lookup shape resize",
     ),
 ];
 

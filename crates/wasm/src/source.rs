@@ -1,8 +1,9 @@
 //! Files that stay on the JavaScript side, and are read by range.
 
 use js_sys::Uint8Array;
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::io;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use stepdown::ir::Source;
 use wasm_bindgen::prelude::*;
@@ -21,13 +22,15 @@ extern "C" {
     fn read(this: &Readable, offset: f64, into: &mut [u8]) -> Result<(), JsValue>;
 }
 
-/// A read from a blob costs a millisecond however small it is, so small reads come from whole blocks.
-const BLOCK: u64 = 1 << 20;
-const CACHED_BLOCKS: usize = 32;
+/// A read from a blob costs a millisecond however small it is, and is slow even when it is large. So it
+/// is read in blocks, which are kept: writing and checking both pass over every weight.
+const BLOCK: u64 = 1 << 17;
+const LONGEST_RUN: u64 = (16 << 20) / BLOCK;
+const CACHED_BLOCKS: usize = (768 << 20) / BLOCK as usize;
 
 pub fn open(readable: Readable) -> Arc<dyn Source> {
     match readable.dyn_into::<Blob>() {
-        Ok(blob) => Arc::new(BlobSource { size: blob.size() as u64, blob, blocks: Mutex::default() }),
+        Ok(blob) => Arc::new(BlobSource { size: blob.size() as u64, blob, cache: Mutex::default() }),
         Err(readable) => Arc::new(CallbackSource { size: readable.size() as u64, readable }),
     }
 }
@@ -61,17 +64,39 @@ impl Source for CallbackSource {
 struct BlobSource {
     blob: Blob,
     size: u64,
-    /// By their offsets, the most recently used first.
-    blocks: Mutex<VecDeque<(u64, Uint8Array)>>,
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    /// By their numbers. They are in JavaScript's memory.
+    blocks: HashMap<u64, Uint8Array>,
+    oldest_first: VecDeque<u64>,
+    /// The blocks that were fetched last.
+    last: Range<u64>,
 }
 
 impl BlobSource {
-    fn fetch(&self, start: u64, end: u64) -> io::Result<Uint8Array> {
-        let read = || {
-            FileReaderSync::new()?
-                .read_as_array_buffer(&self.blob.slice_with_f64_and_f64(start as f64, end as f64)?)
-        };
-        Ok(Uint8Array::new(&read().map_err(unreadable)?.into()))
+    /// Fetches block `first`, and those after it that are missing, up to `end` or as far as a scan will go.
+    fn fetch(&self, cache: &mut Cache, first: u64, end: u64) -> io::Result<()> {
+        let ahead = if first == cache.last.end { 2 * (cache.last.end - cache.last.start) } else { 0 };
+        let end = end.max(first + ahead).min(first + LONGEST_RUN).min(self.size.div_ceil(BLOCK));
+        let run = first..(first..end).find(|number| cache.blocks.contains_key(number)).unwrap_or(end);
+        let range = self.blob.slice_with_f64_and_f64((run.start * BLOCK) as f64, (run.end * BLOCK) as f64);
+        let bytes = range
+            .and_then(|range| FileReaderSync::new()?.read_as_array_buffer(&range))
+            .map_err(unreadable)?;
+        let bytes = Uint8Array::new(&bytes);
+        for number in run.clone() {
+            let start = ((number - first) * BLOCK) as u32;
+            cache.blocks.insert(number, bytes.subarray(start, start + BLOCK as u32));
+            cache.oldest_first.push_back(number);
+        }
+        for number in cache.oldest_first.drain(..cache.blocks.len().saturating_sub(CACHED_BLOCKS)) {
+            cache.blocks.remove(&number);
+        }
+        cache.last = run;
+        Ok(())
     }
 }
 
@@ -82,25 +107,19 @@ impl Source for BlobSource {
 
     fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
         check_range(self.size, offset, buffer.len())?;
-        if buffer.len() as u64 >= BLOCK {
-            self.fetch(offset, offset + buffer.len() as u64)?.copy_to(buffer);
-            return Ok(());
-        }
-        let mut blocks = self.blocks.lock().expect("a panic ends the module");
+        let mut cache = self.cache.lock().expect("a panic ends the module");
         while !buffer.is_empty() {
-            let start = offset - offset % BLOCK;
-            let block =
-                match blocks.iter().position(|block| block.0 == start).and_then(|index| blocks.remove(index))
-                {
-                    Some((_, block)) => block,
-                    None => self.fetch(start, self.size.min(start + BLOCK))?,
-                };
-            let skip = (offset - start) as u32;
-            let (part, rest) = buffer.split_at_mut(buffer.len().min((BLOCK - u64::from(skip)) as usize));
-            block.subarray(skip, skip + part.len() as u32).copy_to(part);
+            let (number, skip) = (offset / BLOCK, (offset % BLOCK) as u32);
+            if !cache.blocks.contains_key(&number) {
+                self.fetch(&mut cache, number, (offset + buffer.len() as u64).div_ceil(BLOCK))?;
+            }
+            let (part, rest) = buffer.split_at_mut(buffer.len().min(BLOCK as usize - skip as usize));
+            let bytes = cache.blocks[&number].subarray(skip, skip + part.len() as u32);
+            if bytes.length() as usize != part.len() {
+                return Err(io::Error::other("the file has become shorter"));
+            }
+            bytes.copy_to(part);
             (offset, buffer) = (offset + part.len() as u64, rest);
-            blocks.push_front((start, block));
-            blocks.truncate(CACHED_BLOCKS);
         }
         Ok(())
     }
