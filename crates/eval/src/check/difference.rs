@@ -1,8 +1,9 @@
 //! How far two tensors are apart.
 
+use crate::cost::operation_count;
 use serde::Serialize;
 use std::fmt;
-use stepdown_ir::{Elem, Numerics, Scalar, Tensor};
+use stepdown_ir::{Elem, Node, Numerics, Scalar, Tensor, TensorType};
 use stepdown_kernels::convert;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -31,13 +32,15 @@ pub fn tolerance_of_model(op_count: usize) -> f64 {
     (2e-5 * (op_count as f64).sqrt()).clamp(tolerance_of(Numerics::Rounding), 1e-3)
 }
 
-/// The least tolerance for a computation that passes through `elem`.
-pub fn precision_of(elem: Elem) -> f64 {
-    match elem {
+/// The least tolerance for a computation that holds `node`. Weights that are only stored in 16 bits add none.
+pub fn precision_of(node: Node) -> f64 {
+    let results = node.results().filter_map(|value| node.view.full_type(value).as_tensor());
+    let precision = |ty: &TensorType| match ty.elem {
         Elem::F16 => 4.0 / 1024.0,
         Elem::BF16 => 4.0 / 128.0,
         _ => 0.0,
-    }
+    };
+    results.map(precision).filter(|&least| least > 0.0 && operation_count(node) > 0).fold(0.0, f64::max)
 }
 
 /// The real numbers in `tensor`, of which a complex element has two.
@@ -73,7 +76,9 @@ impl Spread {
     pub fn widen(&mut self, centre: &Tensor, other: &Tensor) {
         self.0.resize(centre.len() * if centre.elem() == Elem::C64 { 2 } else { 1 }, 0.0);
         for (spread, (a, b)) in self.0.iter_mut().zip(reals(centre).zip(reals(other))) {
-            *spread = spread.max(gap(a, b) as f32);
+            // An index or a flag that moves at all may as well move anywhere.
+            let is_loose = a != b && centre.elem().integer_range().is_some();
+            *spread = if is_loose { f32::INFINITY } else { spread.max(gap(a, b) as f32) };
         }
     }
 }

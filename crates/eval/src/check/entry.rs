@@ -33,20 +33,24 @@ pub struct Parameter<'a> {
 
 impl<'a> Entry<'a> {
     pub fn all(graph: &'a Graph, options: &'a CheckOptions) -> Result<Vec<Entry<'a>>> {
-        let (mut work, mut precision) = (0u64, 0f64);
+        let (mut work, mut calls, mut precision) = (0u64, 0u64, 0f64);
         let source = graph.source();
         for node in source.nodes() {
             let bytes = if let Op::Constant(constant) = node.op { constant.value.byte_size() } else { 0 };
             work = work.saturating_add(operation_count(node) / 16 + bytes);
-            let types =
-                node.inputs().chain(node.results()).flat_map(|value| leaf_types(source.full_type(value)));
-            precision = types.map(|ty| precision_of(ty.elem)).fold(precision, f64::max);
+            // A reducer or a comparator is interpreted for each element, many times over in a sort.
+            calls = calls.saturating_add(operation_count(node).saturating_mul(if node.regions().len() > 0 {
+                2000
+            } else {
+                0
+            }));
+            precision = precision.max(precision_of(node));
         }
         work += options.weights.iter().map(|(_, weight)| weight.byte_size()).sum::<u64>();
         // Room for any loop that ends, without waiting long for one that does not.
         let run_options = RunOptions {
             kernels: options.kernels,
-            budget: work.saturating_mul(64).saturating_add(10_000_000_000),
+            budget: work.saturating_mul(64).saturating_add(calls.saturating_add(3_000_000_000)),
         };
         let entry = |(index, function): (usize, &Function)| Entry {
             graph,

@@ -6,7 +6,7 @@ use super::noise::{compare_with_noise, doubt};
 use super::samples::{Sample, Search};
 use super::steps::{NOISE_RUNS, Whole, check_step, judge, tolerance_at};
 use super::trace::Trace;
-use super::{Check, CheckOptions, CheckProgress, Culprit, Fault, Run, Verdict};
+use super::{Check, CheckOptions, CheckProgress, Culprit, Difference, Fault, Run, Verdict};
 use crate::datum::Datum;
 use crate::machine::Watch;
 use stepdown_ir::{ErrorKind, Graph, Node, Numerics, Result, Tensor, View};
@@ -177,8 +177,34 @@ impl Checker<'_> {
             Finding::NoEvidence(_) => Verdict::Unchecked,
             Finding::Fault(_) => Verdict::Differs,
         };
+        // A flipped index has no size that would say anything.
+        let counts = |(_, output): &(&Difference, &Tensor)| {
+            verdict == Verdict::Differs || output.elem().integer_range().is_none()
+        };
+        let error = comparison
+            .0
+            .iter()
+            .zip(&trial.source)
+            .filter(counts)
+            .map(|(difference, _)| difference.error)
+            .fold(0.0, f64::max);
         if verdict != Verdict::Unchecked {
-            self.report.error = self.report.error.max(comparison.error());
+            self.report.error = self.report.error.max(error);
+        }
+        let is_first = !self
+            .report
+            .runs
+            .iter()
+            .any(|run| run.verdict == Verdict::Rounding && *run.function == *trial.entry.name);
+        if verdict == Verdict::Rounding
+            && is_first
+            && comparison.error() >= SMALL_ERROR.max(4.0 * trial.tolerance)
+        {
+            let name = &trial.entry.name;
+            self.report.notes.push(format!(
+                "@{name} is sensitive to rounding, in the source as much as converted: {}",
+                comparison.detail()
+            ));
         }
         let function = trial.entry.name.to_string();
         self.report.runs.push(Run {
@@ -233,16 +259,11 @@ impl Trial<'_> {
             }
         }
         drop(trace);
-        match doubt(&mut self.sides()) {
-            Some(doubt) => Finding::NoEvidence(doubt),
-            None if result
-                .as_ref()
-                .is_ok_and(|result| self.with_noise(result, self.tolerance, NOISE_RUNS).is_close()) =>
-            {
-                Finding::Agrees(Verdict::Rounding)
-            }
-            None => self.bisect(),
+        if result.as_ref().is_ok_and(|result| self.with_noise(result, self.tolerance, NOISE_RUNS).is_close())
+        {
+            return Finding::Agrees(Verdict::Rounding);
         }
+        doubt(&mut self.sides()).map_or_else(|| self.bisect(), Finding::NoEvidence)
     }
 
     /// Finds the steps at which the outputs move, for a fault that no step shows on its own boundary,

@@ -188,11 +188,14 @@ pub fn compare_with_noise(
     let unexplained = |comparison: &Comparison| {
         comparison.0.iter().map(|difference| difference.beyond_tolerance).sum::<usize>()
     };
+    let at_first = unexplained(&comparison);
     for run in 0..runs {
-        if comparison.is_close() {
+        let before = unexplained(&comparison);
+        // Where rounding sends a model astray, every run has a few outliers of its own.
+        if before == 0 || run >= 12 && before * 25 <= at_first {
+            comparison.0.iter_mut().for_each(|difference| difference.beyond_tolerance = 0);
             break;
         }
-        let before = unexplained(&comparison);
         let jitter = Jitter { seed: mix(run), terms: None };
         if let Ok(shaken) = sides.before(Some(&mut jitter.clone()), Some(&jitter)) {
             widen(&mut spreads, expected, &shaken);
@@ -206,9 +209,12 @@ pub fn compare_with_noise(
             }
         }
         comparison = Comparison::within(expected, actual, tolerance, &spreads);
-        // Each run flips about half of the ties, so with many differences a run that explains none settles it.
-        let size: usize = expected.iter().map(Tensor::len).sum();
-        if run >= 5 && size > 100_000 && unexplained(&comparison) == before && before > 1000 {
+        // Among this many differences, each run would explain a good share if rounding caused them.
+        if run >= 3
+            && before > 1000
+            && unexplained(&comparison) > before - before / 100
+            && before * 25 > at_first
+        {
             break;
         }
     }
@@ -217,16 +223,20 @@ pub fn compare_with_noise(
 
 /// What makes the earlier side no evidence, because a converted model need not do the same there.
 pub fn doubt(sides: &mut dyn Sides) -> Option<String> {
-    let mut doubt = Doubt(None);
-    sides.before(Some(&mut doubt), None).ok().and(doubt.0)
+    let mut doubt = Doubt { reason: None, reads_infinity: false };
+    sides.before(Some(&mut doubt), None).ok().and(doubt.reason)
 }
 
-struct Doubt(Option<String>);
+struct Doubt {
+    reason: Option<String>,
+    /// The op about to run does.
+    reads_infinity: bool,
+}
 
 impl Doubt {
     fn note(&mut self, node: Node, what: &str) {
         let place = Some(node.location().to_string()).filter(|place| !place.is_empty());
-        self.0 = Some(format!(
+        self.reason = Some(format!(
             "{} {what}{}",
             node.name(),
             place.map_or(String::new(), |place| format!(" ({place})"))
@@ -238,6 +248,14 @@ fn stored(datum: &Datum) -> Option<Tensor> {
     Some(datum.clone().array().ok()?.stored().dense())
 }
 
+fn has_infinity(datum: &Datum) -> bool {
+    stored(datum).is_some_and(|tensor| tensor.scalars().any(|value| value.to_f64().is_infinite()))
+}
+
+fn makes_f16(node: Node) -> bool {
+    rounds(node) && node.ty().elem == Elem::F16
+}
+
 impl Watch for Doubt {
     fn reading(&mut self, node: Node, inputs: &[Datum]) {
         let passes_on = match node.op {
@@ -246,18 +264,21 @@ impl Watch for Doubt {
             Op::LiteBuiltin(op) => op.kind == stepdown_ir::ops::lite::Code::SelectV2,
             _ => operation_count(node) == 0,
         };
-        if self.0.is_none() && !passes_on && inputs.iter().filter_map(stored).any(|input| has_nan(&input)) {
+        self.reads_infinity = makes_f16(node) && inputs.iter().any(has_infinity);
+        if self.reason.is_none()
+            && !passes_on
+            && inputs.iter().filter_map(stored).any(|input| has_nan(&input))
+        {
             self.note(node, "meets NaN");
         }
     }
 
     fn made(&mut self, node: Node, results: &mut [Datum]) {
-        let overflows = |result: &Datum| {
-            result.tensor_kind().is_some_and(|(elem, _)| elem == Elem::F16)
-                && stored(result)
-                    .is_some_and(|tensor| tensor.scalars().any(|value| value.to_f64().is_infinite()))
-        };
-        if self.0.is_none() && rounds(node) && results.iter().any(overflows) {
+        if self.reason.is_none()
+            && makes_f16(node)
+            && !self.reads_infinity
+            && results.iter().any(has_infinity)
+        {
             self.note(node, "leaves the range of f16");
         }
     }

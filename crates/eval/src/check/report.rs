@@ -19,13 +19,13 @@ pub enum Verdict {
 #[derive(Clone, Debug, Serialize)]
 pub struct Check {
     pub verdict: Verdict,
-    /// The greatest error of any output, as `Difference::error` measures it.
+    /// The greatest error of any float output, as `Difference::error` measures it.
     pub error: f64,
     /// The step that stands for the source: 0, unless the source itself cannot be evaluated.
     pub from_step: usize,
     pub runs: Vec<Run>,
     pub fault: Option<Fault>,
-    /// What was not checked, and why.
+    /// What was not checked, or only loosely, and why.
     pub notes: Vec<String>,
 }
 
@@ -126,7 +126,11 @@ impl Fault {
 impl Check {
     /// One line, such as `matches (2e-6)`.
     pub fn summary(&self) -> String {
-        let error = if self.error == 0.0 { "exactly".into() } else { format!("({:.0e})", self.error) };
+        let error = if self.error == 0.0 && self.verdict == Verdict::Matches {
+            "exactly".into()
+        } else {
+            format!("({:.0e})", self.error)
+        };
         match (self.verdict, &self.fault) {
             (_, Some(fault)) => fault.headline(),
             (Verdict::Unchecked, _) => "not checked".into(),

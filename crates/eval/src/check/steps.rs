@@ -5,7 +5,7 @@ use super::entry::{Entry, replaces_functions};
 use super::noise::{Jitter, Sides, compare_with_noise, doubt};
 use super::trace::{Store, Trace, demand, has_scalar_bodies};
 use super::{StepCheck, Verdict};
-use crate::datum::{Datum, leaf_types};
+use crate::datum::Datum;
 use crate::machine::{Machine, Watch};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stepdown_ir::{ErrorKind, Node, OpId, Result, Step, Tensor, Value, View};
@@ -186,12 +186,12 @@ impl Sides for Local<'_, '_> {
     }
 }
 
-/// The tolerance of the step's rule, or of the narrowest float that it touches.
+/// The tolerance of the step's rule, or of the narrowest float that its ops round to.
 pub fn tolerance_at(view: View, step: &Step) -> f64 {
-    let values =
-        step.removed.iter().map(|&id| view.node(id)).flat_map(|node| node.inputs().chain(node.results()));
-    let types = values.flat_map(|value| leaf_types(view.full_type(value)));
-    types.map(|ty| precision_of(ty.elem)).fold(tolerance_of(step.rule.numerics), f64::max)
+    step.removed
+        .iter()
+        .map(|&id| precision_of(view.node(id)))
+        .fold(tolerance_of(step.rule.numerics), f64::max)
 }
 
 /// Steps share the trace best when they come in order.

@@ -156,6 +156,34 @@ fn a_tie_that_rounding_flips_is_no_fault() {
 }
 
 #[test]
+fn a_chaotic_loop_is_no_fault() {
+    let mut graph = parse(
+        "func.func @main(%x: tensor<4096xf32>) -> tensor<4096xf32> {
+            %zero = stablehlo.constant dense<0> : tensor<i32>
+            %one = stablehlo.constant dense<1> : tensor<i32>
+            %end = stablehlo.constant dense<16> : tensor<i32>
+            %gain = stablehlo.constant dense<0.3> : tensor<4096xf32>
+            %r:2 = stablehlo.while(%i = %zero, %v = %x) : tensor<i32>, tensor<4096xf32> cond {
+                %go = stablehlo.compare LT, %i, %end : (tensor<i32>, tensor<i32>) -> tensor<i1>
+                stablehlo.return %go : tensor<i1>
+            } do {
+                %j = stablehlo.add %i, %one : tensor<i32>
+                %d = stablehlo.divide %v, %gain : tensor<4096xf32>
+                %s = stablehlo.sine %d : tensor<4096xf32>
+                stablehlo.return %j, %s : tensor<i32>, tensor<4096xf32>
+            }
+            return %r#1 : tensor<4096xf32>
+        }",
+    );
+    rewrite(&mut graph, &RIGHT, "stablehlo.divide", multiply_by(1.0 / 0.3));
+    let report = checked(&graph, &CheckOptions::default());
+    assert!(
+        report.verdict == Verdict::Rounding && report.notes[0].contains("sensitive to rounding"),
+        "{report:?}"
+    );
+}
+
+#[test]
 fn the_far_tail_of_a_gelu_is_no_fault() {
     let mut graph = parse(
         "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
