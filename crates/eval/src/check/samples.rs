@@ -47,13 +47,14 @@ enum Fill {
 }
 
 impl Fill {
-    fn choose(ty: &TensorType, usage: &Usage, style: Style, symbols: &Symbols) -> Fill {
+    fn choose(ty: &TensorType, usage: &Usage, style: Style, symbols: &Symbols, size: i64) -> Fill {
         let awkward = style == Style::Awkward;
         match (ty.elem, usage.table_size(symbols), style) {
             (Elem::Bool, ..) if awkward => Fill::Integers(0, 1),
             (Elem::Bool, ..) => Fill::Mask,
             (elem, table, _) if let Some((least, most)) = elem.integer_range() => {
                 let (low, high) = match table {
+                    _ if usage.is_size => (size, size),
                     Some(size) if awkward => (-2, size + 1),
                     Some(size) => (0, size - 1),
                     None if usage.is_positive || matches!(style, Style::BelowOne | Style::AboveOne) => (1, 7),
@@ -223,6 +224,7 @@ impl<'a> Search<'a> {
                 &Usage::of(view, parameter.value, parameter.name),
                 style,
                 &own_symbols,
+                base,
             );
             let tensor = fill.tensor(parameter.ty.elem, shape, mix(mix(self.style as u64) ^ index as u64));
             sample.descriptions.push(format!("{}, {}", tensor.ty(), fill.describe()));

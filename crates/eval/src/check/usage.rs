@@ -14,6 +14,8 @@ pub struct Usage {
     pub is_mask: bool,
     /// It is a divisor, an exponent, a shift or a variance, or its root or logarithm is taken.
     pub is_positive: bool,
+    /// It is the size of a tensor, as in old exports that pass each symbolic size as an argument.
+    pub is_size: bool,
     /// It enters a loop, whose length it may set.
     pub is_in_loop: bool,
 }
@@ -89,6 +91,12 @@ impl Usage {
                     ty(0).dims().iter().take(ty(1).dims().last().and_then(|depth| depth.size()).unwrap_or(0)),
                 );
             }
+            Op::DynamicReshape(_) | Op::DynamicBroadcastInDim(_) | Op::RealDynamicSlice(_)
+                if position > 0 =>
+            {
+                self.is_size = true
+            }
+            Op::DynamicIota(_) => self.is_size = true,
             Op::Case(_) => self.tables.push(node.regions().len().into()),
             Op::Compare(_) if is_integer => match origin(view, node.operand(1 - position)) {
                 Some(other) if let Op::Iota(iota) = other.op => {
@@ -115,7 +123,7 @@ impl Usage {
                 );
                 self.is_positive |=
                     if is_integer { is_amount && position == 1 } else { op.kind == Power && position == 0 };
-                return is_integer && matches!(op.kind, Add | Subtract | Maximum | Minimum);
+                return is_integer && matches!(op.kind, Add | Subtract | Multiply | Maximum | Minimum);
             }
             Op::Select(_) => return position > 0,
             Op::Convert(_)
