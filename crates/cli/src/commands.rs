@@ -11,17 +11,17 @@ use std::sync::Arc;
 use stepdown::eval::{StepCheck, Verdict, load};
 use stepdown::ir::Graph;
 use stepdown::mlir::{self, Change, Style};
-use stepdown::{Arrays, Error, Model, Options, Report, Result, Source};
+use stepdown::{Arrays, Error, ErrorKind, Model, Options, Report, Result, Source};
 
 pub struct Session<'a> {
     arguments: &'a ArgMatches,
     /// The model's file, for the excerpts in errors.
-    source: Option<Arc<dyn Source>>,
+    file: Option<(PathBuf, Arc<dyn Source>)>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(arguments: &'a ArgMatches) -> Session<'a> {
-        Session { arguments, source: None }
+        Session { arguments, file: None }
     }
 
     fn path(&self, id: &str) -> Option<&'a Path> {
@@ -29,12 +29,32 @@ impl<'a> Session<'a> {
     }
 
     pub fn model_file(&self) -> Option<(&Path, &dyn Source)> {
-        self.path("model").zip(self.source.as_deref())
+        self.file.as_ref().map(|(path, source)| (path.as_path(), &**source))
     }
 
     fn open(&mut self) -> Result<Model> {
-        let source = input::open(self.path("model").expect("a model is required"))?;
-        Model::open(self.source.insert(source).clone())
+        let path = input::model_path(self.path("model").expect("a model is required"))?;
+        let source = input::open(&path)?;
+        self.file = Some((path.clone(), source.clone()));
+        self.protect(&path)?;
+        Model::open_with(source, &|name| {
+            let data = input::data_path(&path, name)?;
+            self.protect(&data)?;
+            input::open(&data)
+        })
+    }
+
+    /// Refuses to write over `part`, a file of the model.
+    fn protect(&self, part: &Path) -> Result<()> {
+        let mut written = ["output", "report"]
+            .into_iter()
+            .filter_map(|id| self.path(id))
+            .filter(|path| !is_standard_output(path));
+        match written.find(|path| resolved(path) == resolved(part)) {
+            Some(path) => Err(Error::usage(format!("{} is part of the model", path.display()))
+                .help("write to another file")),
+            None => Ok(()),
+        }
     }
 
     /// The file that option `id` names for writing, unless the command has another use for it.
@@ -75,6 +95,7 @@ impl<'a> Session<'a> {
                 std::mem::forget(model);
                 report
             }
+            Err(error) if error.kind == ErrorKind::Usage => return Err(error),
             Err(error) => Report::unopened(&options, error),
         };
         print_warnings(&report.warnings);
@@ -98,7 +119,8 @@ impl<'a> Session<'a> {
 
     pub fn run(&mut self) -> Result<()> {
         let mut output = self.create("output")?.expect("an output is required");
-        let model = self.open()?;
+        let mut model = self.open()?;
+        model.prepare_to_run()?;
         let function = model.function(self.arguments.get_one::<String>("function").map(String::as_str))?;
         let inputs = match options_in(self.arguments)?.inputs {
             Some(file) => file.read(|arrays| model.inputs_from(function, arrays))?,

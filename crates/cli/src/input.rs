@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use stepdown::{Error, Result, Source};
 
@@ -61,4 +61,34 @@ pub fn open(path: &Path) -> Result<Arc<dyn Source>> {
             .and_then(|file| if path.is_file() { FileSource::new(file) } else { spooled(file) }),
     };
     Ok(Arc::new(source.map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))?))
+}
+
+/// `path`, or the one `.onnx` in it if it is a folder.
+pub fn model_path(path: &Path) -> Result<PathBuf> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let unreadable = |error| Error::input(format!("cannot read {}: {error}", path.display()));
+    let entries = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(unreadable)?;
+    files.sort();
+    let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+    let index = stepdown::model_among(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>())?;
+    Ok(files.swap_remove(index))
+}
+
+/// The data file that `model` calls `name`. A link must not carry another file's bytes into the output.
+pub fn data_path(model: &Path, name: &str) -> Result<PathBuf> {
+    let folder = |file: PathBuf| file.parent()?.canonicalize().ok();
+    let given = std::path::absolute(model).ok().filter(|_| model.is_file()).and_then(folder);
+    let data =
+        given.as_ref().and_then(|folder| folder.join(name).canonicalize().ok()).filter(|data| data.is_file());
+    let data = data.ok_or_else(|| stepdown::missing_data(name))?;
+    // In a download cache, the model and its data are both links into one store.
+    let real = model.canonicalize().ok().and_then(folder);
+    if !given.iter().any(|folder| data.starts_with(folder)) && data.parent() != real.as_deref() {
+        return Err(Error::input(format!("the data file `{name}` is a link that leaves the model's folder"))
+            .help("copy the file beside the model"));
+    }
+    Ok(data)
 }

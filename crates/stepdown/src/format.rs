@@ -15,6 +15,9 @@ pub enum Format {
 }
 
 const EXPORT: &str = "export the model as StableHLO or ONNX; docs/exporting.md shows how";
+const FROM_TORCH: &str =
+    "load the model in PyTorch and save it with `torch.onnx.export`; docs/exporting.md shows how";
+const ARRAYS: &str = "arrays go to --inputs or --weights";
 const AS_UTF8: &str = "save it as UTF-8";
 const UNPACK: &str = "unpack it first";
 
@@ -22,11 +25,11 @@ const UNPACK: &str = "unpack it first";
 const OTHERS: &[(&[u8], &str, &str)] = &[
     (b"\xff\xfe", "text in UTF-16", AS_UTF8),
     (b"\xfe\xff", "text in UTF-16", AS_UTF8),
-    (b"PK\x03\x04", "a zip archive, as .npz, .pt, .pt2 and .keras files are", EXPORT),
-    (b"\x93NUMPY", "a NumPy array", "arrays go to --inputs or --weights"),
+    (b"PK\x03\x04", "a zip archive", UNPACK),
+    (b"\x93NUMPY", "a NumPy array", ARRAYS),
     (b"\x89HDF", "an HDF5 file, as Keras saves them", EXPORT),
-    (b"GGUF", "a GGUF file, which holds weights but no graph", EXPORT),
-    (b"\x80", "a Python pickle", EXPORT),
+    (b"GGUF", "a GGUF file, which holds weights but no graph", FROM_TORCH),
+    (b"\x80", "a Python pickle, as old PyTorch checkpoints are", FROM_TORCH),
     (b"\x1f\x8b", "compressed with gzip", UNPACK),
     (b"\xfd7zXZ", "compressed with xz", UNPACK),
     (b"\x28\xb5\x2f\xfd", "compressed with zstd", UNPACK),
@@ -42,14 +45,29 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
     (b"{\n", "JSON", EXPORT),
 ];
 
+fn not_a_model(what: &str, help: &str) -> Error {
+    Error::input(format!("the file is not a model that stepdown reads: it is {what}")).help(help)
+}
+
+/// Says what a zip archive without an `.onnx` is, from the paths in it.
+pub fn other_archive(paths: &[&str]) -> Error {
+    let holds = |ending: &str| paths.iter().any(|path| path.ends_with(ending));
+    match () {
+        _ if holds(".pkl") || holds("archive_format") => {
+            not_a_model("a PyTorch checkpoint or program", FROM_TORCH)
+        }
+        _ if holds(".weights.h5") => not_a_model("a Keras model", EXPORT),
+        _ if holds(".npy") => not_a_model("a NumPy archive", ARRAYS),
+        _ => not_a_model("a zip archive without an .onnx", UNPACK),
+    }
+}
+
 impl Format {
     /// The error names what the file is instead.
     pub fn of(source: &dyn Source) -> Result<Format> {
         let mut start = vec![0; source.size().min(256) as usize];
         source.read_at(0, &mut start)?;
-        let other = |what: &str, help: &str| {
-            Err(Error::input(format!("the file is not a model that stepdown reads: it is {what}")).help(help))
-        };
+        let other = |what, help| Err(not_a_model(what, help));
         match Container::of(&start) {
             _ if start.is_empty() => Err(Error::input("the file is empty")),
             _ if stepdown_tflite::is_tflite(&start) => Ok(Format::Tflite),

@@ -1,9 +1,11 @@
-//! Converts StableHLO models to LiteRT, records every rewrite, and checks the numbers.
+//! Converts StableHLO and ONNX models to LiteRT, records every rewrite, and checks the numbers.
 //!
 //! Open a [`Model`], then [`Model::convert`] it. Nothing here touches a file or a clock, and threads
 //! are used only outside WebAssembly.
 
+mod archive;
 mod arrays;
+mod bundle;
 mod excerpt;
 mod format;
 mod model;
@@ -14,6 +16,7 @@ mod report;
 mod weights;
 
 pub use arrays::{Arrays, write_npz};
+pub use bundle::{missing_data, model_among};
 pub use excerpt::{Excerpt, excerpt};
 pub use format::Format;
 pub use model::{Model, Progress};

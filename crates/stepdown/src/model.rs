@@ -1,12 +1,12 @@
 //! A model, and the order of the pipeline: rewrite, write, read back, check.
 
 use crate::ports::{Ports, some_of};
-use crate::{Arrays, Format, Options, Output, Report, output, weights};
+use crate::{Arrays, Format, Options, Output, Report, archive, bundle, output, weights};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use stepdown_eval::{self as eval, CheckOptions, RunOptions, StepCheck, Verdict};
-use stepdown_ir::{Error, ErrorKind, Function, Graph, Result, Source, Tensor, Weight};
+use stepdown_ir::{Error, ErrorKind, Function, Graph, Op, Result, Source, Tensor, View, Weight};
 use stepdown_rewrite::{self as rewrite, Settings};
 use stepdown_tflite::{self as tflite, Layout};
 
@@ -29,15 +29,19 @@ pub struct Progress {
 }
 
 impl Model {
-    /// Reads the graph. Weights stay in `source`, which must not change while the model is in use.
+    /// Reads the graph of a model, or of the `.onnx` in a zip archive. Weights stay in `source`, which must not change while the model is in use.
     pub fn open(source: Arc<dyn Source>) -> Result<Model> {
-        Model::open_with(source, &|name| {
-            Err(Error::input(format!("the model keeps its weights in `{name}`, which was not given with it")))
-        })
+        Model::open_with(source, &|name| Err(bundle::missing_data(name)))
     }
 
     /// As `open`, for an ONNX model with external data. `siblings` opens a path within the model's folder.
     pub fn open_with(source: Arc<dyn Source>, siblings: stepdown_onnx::Siblings) -> Result<Model> {
+        let mut start = vec![0; source.size().min(4) as usize];
+        source.read_at(0, &mut start)?;
+        if archive::is_zip(&start) { bundle::open_zip(source) } else { Model::open_file(source, siblings) }
+    }
+
+    pub(crate) fn open_file(source: Arc<dyn Source>, siblings: stepdown_onnx::Siblings) -> Result<Model> {
         let format = Format::of(&*source)?;
         let graph = match format {
             Format::Tflite => tflite::read(source)?,
@@ -184,9 +188,26 @@ impl Model {
         })
     }
 
+    /// Lowers ONNX ops, which have no evaluator of their own. A model of any other format runs as it is.
+    pub fn prepare_to_run(&mut self) -> Result<()> {
+        if self.format != Some(Format::Onnx) || !self.graph.steps().is_empty() {
+            return Ok(());
+        }
+        let outcome = self.rewrite(&Options::default(), &mut |_| {});
+        // What LiteRT lacks is no obstacle here.
+        let is_lowered = !self.runnable().nodes().any(|node| matches!(node.op, Op::Opaque(_)));
+        if is_lowered { Ok(()) } else { outcome }
+    }
+
+    /// The source, once its ops are ones that the interpreter knows.
+    fn runnable(&self) -> View<'_> {
+        let imported = self.graph.steps().iter().rposition(|step| step.stage == "import");
+        self.graph.view(imported.map_or(0, |index| index + 1))
+    }
+
     /// The source's function or signature called `name`, or else its first entry point.
     pub fn function(&self, name: Option<&str>) -> Result<&Function> {
-        let source = self.graph.source();
+        let source = self.runnable();
         let entries = source.entries();
         let found = match name {
             None => entries.first().copied(),
@@ -205,12 +226,12 @@ impl Model {
 
     /// The inputs of one of the source's functions, taken from `arrays` by name or by position.
     pub fn inputs_from(&self, function: &Function, arrays: &Arrays) -> Result<Vec<Tensor>> {
-        Ports::inputs(self.graph.source(), function).all_from(arrays)
+        Ports::inputs(self.runnable(), function).all_from(arrays)
     }
 
     /// Evaluates one of the source's functions.
     pub fn run(&self, function: &Function, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
         weights::require_constants(self.graph.source())?;
-        eval::run(self.graph.source(), function, inputs, RunOptions::default())
+        eval::run(self.runnable(), function, inputs, RunOptions::default())
     }
 }

@@ -22,9 +22,9 @@ impl Arrays {
         let mut start = vec![0; source.size().min(16) as usize];
         source.read_at(0, &mut start)?;
         let arrays = match () {
-            _ if start.starts_with(b"PK") => npz::read(source)?,
+            _ if crate::archive::is_zip(&start) => npz::read(source)?,
             _ if start.starts_with(npy::MAGIC) => {
-                vec![("input_0".into(), npy::read(source.clone(), 0..source.size())?)]
+                vec![("input_0".into(), npy::read(source)?)]
             }
             _ if is_safetensors(&start) => safetensors::read(source)?,
             _ => {

@@ -1,6 +1,5 @@
 //! NumPy's format for one array.
 
-use std::ops::Range;
 use std::sync::Arc;
 use stepdown_ir::ops::Transpose;
 use stepdown_ir::{Elem, Error, Recipe, Result, Source, Tensor, Weight};
@@ -25,10 +24,10 @@ fn field<'h>(header: &'h str, key: &str) -> Option<&'h str> {
     Some(header.split_once(&format!("'{key}':"))?.1.trim_start())
 }
 
-pub fn read(source: Arc<dyn Source>, bytes: Range<u64>) -> Result<Weight> {
+pub fn read(source: Arc<dyn Source>) -> Result<Weight> {
     const MAX_HEADER: u64 = 4096;
-    let mut start = vec![0; (bytes.end - bytes.start).min(MAX_HEADER) as usize];
-    source.read_at(bytes.start, &mut start)?;
+    let mut start = vec![0; source.size().min(MAX_HEADER) as usize];
+    source.read_at(0, &mut start)?;
     let damaged = || Error::input("an array's header is damaged");
     let (first, length) = match start.strip_prefix(MAGIC).ok_or_else(damaged)? {
         [1, _, a, b, ..] => (10, u32::from_le_bytes([*a, *b, 0, 0])),
@@ -57,7 +56,7 @@ pub fn read(source: Arc<dyn Source>, bytes: Range<u64>) -> Result<Weight> {
         shape.reverse();
     }
     let mut array =
-        super::stored(elem, shape, source, bytes.start + first as u64 + u64::from(length)..bytes.end)?;
+        super::stored(elem, shape, source.clone(), first as u64 + u64::from(length)..source.size())?;
     if descr.starts_with('>') {
         let mut tensor = array.read()?;
         let width = if elem == Elem::C64 { 4 } else { elem.size() };

@@ -1,73 +1,21 @@
 //! A zip archive of `.npy` files.
 
 use super::npy;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use crate::archive::{Archive, zip_error};
+use std::io::Write;
 use std::sync::Arc;
 use stepdown_ir::{Elem, Error, Result, Source, Tensor, Weight};
-use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
-
-/// What the compressed arrays of one file may take in memory.
-const MAX_INFLATED: u64 = 1 << 30;
-
-struct Cursor<'s> {
-    source: &'s dyn Source,
-    position: u64,
-}
-
-impl Read for Cursor<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.source.size().saturating_sub(self.position).min(buffer.len() as u64);
-        if length > 0 {
-            self.source.read_at(self.position, &mut buffer[..length as usize])?;
-        }
-        self.position += length;
-        Ok(length as usize)
-    }
-}
-
-impl Seek for Cursor<'_> {
-    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
-        let position = match target {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::End(distance) => self.source.size().checked_add_signed(distance),
-            SeekFrom::Current(distance) => self.position.checked_add_signed(distance),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.position)
-    }
-}
-
-fn zip_error(error: ZipError) -> Error {
-    Error::input(error.to_string())
-}
+use zip::{CompressionMethod, ZipWriter};
 
 pub fn read(source: Arc<dyn Source>) -> Result<Vec<(String, Weight)>> {
-    let cursor = BufReader::with_capacity(1 << 16, Cursor { source: &*source, position: 0 });
-    let mut archive = ZipArchive::new(cursor).map_err(zip_error)?;
-    let (count, mut inflated) = (archive.len(), 0u64);
-    let entry = |index: usize| {
-        let entry = archive.by_index(index).map_err(zip_error)?;
-        let file = entry.name().map_err(zip_error)?;
-        let Some(name) = file.strip_suffix(".npy").map(str::to_owned) else {
-            return Err(Error::input(format!("the archive holds `{file}`, which is no NumPy array")));
-        };
-        let size = entry.size();
-        if let (CompressionMethod::Stored, Some(start)) = (entry.compression(), entry.data_start()) {
-            return Ok((name, npy::read(source.clone(), start..start.saturating_add(size))?));
-        }
-        inflated = inflated.saturating_add(size);
-        if inflated > MAX_INFLATED {
-            return Err(Error::input("its compressed arrays pass the limit of 1 GiB")
-                .help("save them with `numpy.savez`, uncompressed"));
-        }
-        let mut bytes = Vec::new();
-        // Reading on to the end is what verifies the checksum.
-        let length = entry.take(size + 1).read_to_end(&mut bytes)?;
-        Ok((name, npy::read(Arc::new(bytes), 0..length as u64)?))
+    let mut archive = Archive::open(source)?;
+    let names = archive.names.clone();
+    let array = |(index, file): (usize, &String)| {
+        let foreign = || Error::input(format!("the archive holds `{file}`, which is no NumPy array"));
+        Ok((file.strip_suffix(".npy").ok_or_else(foreign)?.to_owned(), npy::read(archive.file(index)?)?))
     };
-    (0..count).map(entry).collect()
+    names.iter().enumerate().map(array).collect()
 }
 
 /// bf16 is written as f32, because NumPy cannot load it.
