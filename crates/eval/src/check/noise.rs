@@ -23,11 +23,16 @@ pub struct Jitter {
 impl Jitter {
     /// Equal numbers stay equal, so true ties stay ties.
     pub fn shake(&self, datum: &mut Datum) {
+        self.shake_if(datum, false);
+    }
+
+    /// A round number, whose low bits are all zero, is taken to be exact unless `even_if_round`.
+    fn shake_if(&self, datum: &mut Datum, even_if_round: bool) {
         let Datum::Array(array) = datum else { return };
         if array.elem().integer_range().is_some() {
             return;
         }
-        // A number whose low bits are all zero was most likely not rounded.
+
         let offset = |bits: u64| (mix(bits ^ self.seed) >> 59) as i64 - 16;
         *array = array.clone().map(|mut tensor| {
             match tensor.elem() {
@@ -35,7 +40,10 @@ impl Jitter {
                     for value in tensor.data_mut::<f32>() {
                         let bits = value.to_bits();
                         let moved = f32::from_bits(bits.wrapping_add_signed(offset(bits.into()) as i32));
-                        *value = if bits & 0xFFF != 0 && value.is_finite() && moved.is_finite() {
+                        *value = if (even_if_round && *value != 0.0 || bits & 0xFFF != 0)
+                            && value.is_finite()
+                            && moved.is_finite()
+                        {
                             moved
                         } else {
                             *value
@@ -55,7 +63,7 @@ impl Jitter {
                         let moved = bits.wrapping_add_signed((offset((*bits).into()) / 6).signum() as i16);
                         let [old, new] =
                             [*bits, moved].map(|bits| Scalar::from_bits(elem, bits.into()).to_f64());
-                        let is_round = old.abs() <= 16.0 && (2.0 * old).fract() == 0.0;
+                        let is_round = old == 0.0 || !even_if_round && *bits & 0x3F == 0;
                         *bits = if !is_round && old.is_finite() && !new.is_nan() { moved } else { *bits };
                     }
                 }
@@ -68,7 +76,8 @@ impl Jitter {
 fn rounds(node: Node) -> bool {
     match node.op {
         Op::Unary(op) => {
-            !matches!(op.kind, UnaryKind::Abs | UnaryKind::Negate | UnaryKind::Real | UnaryKind::Imag)
+            use UnaryKind::*;
+            !matches!(op.kind, Abs | Negate | Real | Imag | Sign | Floor | Ceil | RoundAway | RoundEven)
         }
         Op::Binary(op) => {
             !matches!(op.kind, BinaryKind::Maximum | BinaryKind::Minimum | BinaryKind::NextAfter)
@@ -125,7 +134,12 @@ impl Watch for Jitter {
             });
         }
         if rounds(node) {
-            results.iter_mut().for_each(|result| self.shake(result));
+            // Few bits are often round by chance, and so is a function that saturates.
+            let is_function =
+                matches!(node.op, Op::Unary(op) if !matches!(op.kind, UnaryKind::Sqrt | UnaryKind::Square));
+            results
+                .iter_mut()
+                .for_each(|result| self.shake_if(result, is_function || node.ty().elem.size() == 2));
         }
     }
 }

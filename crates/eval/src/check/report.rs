@@ -126,15 +126,12 @@ impl Fault {
 impl Check {
     /// One line, such as `matches (2e-6)`.
     pub fn summary(&self) -> String {
-        let error = if self.error == 0.0 && self.verdict == Verdict::Matches {
-            "exactly".into()
-        } else {
-            format!("({:.0e})", self.error)
-        };
+        let error = if self.error == 0.0 { "exactly".into() } else { format!("({:.0e})", self.error) };
         match (self.verdict, &self.fault) {
             (_, Some(fault)) => fault.headline(),
             (Verdict::Unchecked, _) => "not checked".into(),
             _ if self.from_step > 0 => format!("checked from step {} {error}", self.from_step),
+            (Verdict::Rounding, _) if self.error == 0.0 => "matches up to rounding".into(),
             (Verdict::Rounding, _) => format!("matches up to rounding {error}"),
             _ => format!("matches {error}"),
         }
