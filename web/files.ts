@@ -1,11 +1,11 @@
 // Files that the page makes.
 
 import type { Outline } from "./core/protocol";
-import { subject } from "./state/model";
+import { modelName } from "./state/model";
 
 /** Saves `blob` under the model's name, with `ending` in place of its extension. */
 export function save(blob: Blob, ending: string): void {
-  const name = (subject.value?.files[0]?.name ?? "model").replace(/\.[^.]*$/, "");
+  const name = modelName.value.replace(/\.[^.]*$/, "");
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name + ending });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -3,6 +3,7 @@ import "@fontsource-variable/jetbrains-mono/wght.css";
 import { render } from "preact";
 import { App } from "./app";
 import { Core } from "./core/client";
+import { droppedFiles } from "./dropped";
 import { EXAMPLES } from "./examples";
 import { listenForKeys } from "./keys";
 import { followLink } from "./state/link";
@@ -23,7 +24,7 @@ addEventListener("dragover", (event) => event.dataTransfer?.types.includes("File
 addEventListener("drop", (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
-  openFiles([...event.dataTransfer.files]);
+  droppedFiles(event.dataTransfer).then(openFiles, fail);
 });
 addEventListener("hashchange", () => void followLink());
 void followLink();

@@ -7,6 +7,6 @@ export async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-export function openPath(path: string | URL): RangeReader & { close(): void } {
-  throw new TypeError(`a browser cannot open the path ${String(path)}; pass a Blob or a Uint8Array`);
+export function openPath(path: string | URL, sibling?: string): RangeReader & { close(): void } {
+  throw new TypeError(`a browser cannot open the path ${sibling ?? String(path)}; pass a Blob or a Uint8Array`);
 }

@@ -1,14 +1,26 @@
 // What differs in Node. host-browser.ts is its counterpart.
 
 import fs from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { RangeReader } from "./bridge.js";
 
 export async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await fs.promises.readFile(new URL("../wasm/core_bg.wasm", import.meta.url)));
 }
 
-export function openPath(path: string | URL): RangeReader & { close(): void } {
-  const file = fs.openSync(path, "r");
+/** A model must not make us read, and copy into the output, a file outside its folder. */
+function beside(model: string | URL, sibling: string): string {
+  const folder = fs.realpathSync(dirname(model instanceof URL ? fileURLToPath(model) : model));
+  const path = fs.realpathSync(resolve(folder, sibling));
+  const route = relative(folder, path);
+  if (route.split(sep)[0] === ".." || isAbsolute(route)) throw new Error("it leads out of the model's folder");
+  return path;
+}
+
+/** Opens `path`, or the file `sibling` in its folder. */
+export function openPath(path: string | URL, sibling?: string): RangeReader & { close(): void } {
+  const file = fs.openSync(sibling === undefined ? path : beside(path, sibling), "r");
   return {
     size: fs.fstatSync(file).size,
     read(offset, into) {

@@ -6,6 +6,8 @@ import type { Diagnostic, Failure, Options, Progress, Report, Source } from "./t
 export type * from "./types.js";
 
 export interface ConvertOptions extends Options<Source> {
+  /** The files in which an ONNX model keeps its weights, by the paths it names. Beside a path they are found. */
+  externalData?: Record<string, Source>;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -42,7 +44,7 @@ let started: Promise<unknown> | undefined;
 /** Converts a model to a `.tflite`, on the calling thread. It rejects with a {@link StepdownError}. */
 export async function convert(
   source: Source,
-  { onProgress = () => {}, ...options }: ConvertOptions = {},
+  { externalData = {}, onProgress = () => {}, ...options }: ConvertOptions = {},
 ): Promise<Converted> {
   await (started ??= init({ module_or_path: compile() }));
   const cleanups: (() => void)[] = [];
@@ -50,13 +52,22 @@ export async function convert(
     if (file instanceof Blob || file instanceof Uint8Array) return readable(file);
     if (typeof file !== "string" && !(file instanceof URL))
       throw new TypeError("a file must be a Blob, a Uint8Array or a path");
-    const reader = openPath(file);
+    return keep(openPath(file));
+  }
+  function keep(reader: ReturnType<typeof openPath>): Readable {
     cleanups.push(() => reader.close());
     return reader;
   }
   try {
     const [model, chosen] = [await open(source), await settings(options, open)];
-    const session = Session.open(model);
+    const given = new Map<string, Readable>();
+    for (const [name, file] of Object.entries(externalData)) given.set(name, await open(file));
+    const session = Session.open(model, (name: string) => {
+      const file = given.get(name);
+      if (file) return file;
+      if (typeof source === "string" || source instanceof URL) return keep(openPath(source, name));
+      throw new Error("pass it in `externalData`");
+    });
     const { tflite, report } = runConversion(session, chosen, onProgress);
     session.free();
     if (!tflite) throw new StepdownError(report.error as Failure, report);

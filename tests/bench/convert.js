@@ -43,6 +43,18 @@ export async function* cli() {
   }
 }
 
+export async function* onnx() {
+  for (const name of ["torch_resnet50", "torch_mobilenet_v3_small", "torch_distilbert_sst2"]) {
+    const file = model(name, ["model.onnx"]);
+    yield* await attempt("CLI --no-check from ONNX", name, async () => {
+      const peer = [path.join(SHARED, "peers/onnx2tf_convert.py"), file, OUTPUT, "--skip-onnxsim"];
+      const report = JSON.parse(output(path.join(LAB, "venv/onnx/bin/python"), peer).trim().split("\n").at(-1));
+      const ours = await fastest(() => output(process.env.STEPDOWN, ["convert", file, "-o", OUTPUT, "--no-check"]));
+      return { ours, peer: "onnx2tf", theirs: 1000 * report.convert_seconds };
+    });
+  }
+}
+
 export async function* page() {
   for (const name of IN_BROWSER) {
     const ours = () => webPeer("page.mjs", "convert", path.join(ROOT, "dist"), model(name), OUTPUT).ms;

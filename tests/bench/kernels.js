@@ -12,7 +12,7 @@ async function timeInPage() {
   await core.default();
   const bytes = new Uint8Array(await (await fetch("model.tflite")).arrayBuffer());
   const source = { size: bytes.length, read: (offset, into) => into.set(bytes.subarray(offset, offset + into.length)) };
-  const session = core.Session.open(source);
+  const session = core.Session.openAny(["model.tflite"], [source]);
   const time = (simd) => {
     const start = performance.now();
     session.runOnOnes(simd);

@@ -1,13 +1,13 @@
 // Every benchmark beside its peer, as ratios, worst first. `cargo xtask bench [GROUP...]` runs it.
 
-import { api, cli, page } from "./convert.js";
+import { api, cli, onnx, page } from "./convert.js";
 import { kernels } from "./kernels.js";
 import { prepareLab } from "./lab.js";
 import { layout } from "./layout.js";
 import { picture, scale } from "./viewer.js";
 
 /** Each yields rows: `{ what, on, ours, peer, theirs, unit }`, where less is better. */
-const GROUPS = { cli, page, api, kernels, picture, layout, scale };
+const GROUPS = { cli, onnx, page, api, kernels, picture, layout, scale };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
 const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));
@@ -34,7 +34,7 @@ prepareLab();
 const [rows, failures] = [[], []];
 for (const name of chosen) {
   for await (const row of GROUPS[name]()) {
-    console.error(`${row.what}, ${row.on}`);
+    console.error(`${row.what}, ${row.on}: ${row.failure ?? `${figure(ratio(row))}x`}`);
     (row.failure ? failures : rows).push(row);
   }
 }

@@ -6,12 +6,14 @@ import { converted, drawn, ROOT, start } from "../browser/browser.js";
 import { longModel, SCRATCH } from "../browser/fixtures.js";
 import { attempt, LAB, model, webPeer } from "./lab.js";
 
+const NETRON_SECONDS = 45;
+
 /** From choosing the file until Netron shows its graph, which is how page.mjs times our page. */
 async function netron(file) {
   const { browser, url, stop } = await start(path.join(LAB, "web/netron"));
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(NETRON_SECONDS * 1000);
     await page.goto(url, { waitUntil: "networkidle" });
     await page.locator('#message-button:text("Accept")').click();
     await page.locator('body[class="welcome"]').waitFor({ state: "attached" });
@@ -31,11 +33,11 @@ export async function* picture() {
     ...fs.readdirSync(graphs).map((name) => [name, path.join(graphs, name)]),
   ];
   for (const [on, file] of files) {
-    yield* await attempt("first picture", on, async () => ({
-      ours: webPeer("page.mjs", "picture", path.join(ROOT, "dist"), file).ms,
-      peer: "Netron",
-      theirs: await netron(file),
-    }));
+    yield* await attempt("first picture", on, async () => {
+      const ours = webPeer("page.mjs", "picture", path.join(ROOT, "dist"), file).ms;
+      const gaveUp = () => ({ failure: `${ours} ms; Netron drew nothing within ${NETRON_SECONDS} s` });
+      return netron(file).then((theirs) => ({ ours, peer: "Netron", theirs }), gaveUp);
+    });
   }
 }
 

@@ -1,8 +1,10 @@
 // From a file to a download, and what happens when that fails.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { converted, drawn } from "./browser.js";
-import { fromCommandLine, heavyModel, longModel } from "./fixtures.js";
+import { fromCommandLine, heavyModel, longModel, onnxWithExternalData, SCRATCH } from "./fixtures.js";
 import {
   button,
   choose,
@@ -52,6 +54,33 @@ pageTest("a file too large to be read at once gives the same bytes", async (page
   await converted(page);
   const { bytes } = await saved(page, () => button(page, "Download").click());
   assert.ok(bytes.equals(fromCommandLine(file)));
+});
+
+pageTest("an ONNX model opens with its data file, or as a dropped folder", async (page) => {
+  const files = onnxWithExternalData();
+  await choose(page, { "add.onnx": files["add.onnx"] });
+  assert.match(await page.getByRole("alert").innerText(), /weights\.bin/);
+  await choose(page, files);
+  await converted(page);
+  const { name, bytes } = await saved(page, () => button(page, "Download").click());
+  assert.equal(name, "add.tflite");
+  assert.ok(bytes.includes(files["weights.bin"]));
+
+  await button(page, "stepdown").click();
+  const folder = fs.mkdtempSync(path.join(SCRATCH, "folder-"));
+  for (const [file, contents] of Object.entries({ ...files, "notes.txt": "notes" }))
+    fs.writeFileSync(path.join(folder, file), contents);
+  const devtools = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devtools.send("Input.dispatchDragEvent", {
+      type,
+      x: 400,
+      y: 300,
+      data: { items: [], files: [folder], dragOperationsMask: 1 },
+    });
+  }
+  await converted(page);
+  assert.ok((await saved(page, () => button(page, "Download").click())).bytes.equals(bytes));
 });
 
 pageTest("each example opens in one click, at the rewrite it is about", async (page) => {

@@ -24,6 +24,32 @@ export function heavyModel() {
   return file;
 }
 
+/** An ONNX model that adds weights which are in `weights.bin`, as `{ name: bytes }`. */
+export function onnxWithExternalData() {
+  const number = (field, value) => Buffer.of(field << 3, value);
+  const nested = (field, ...parts) => {
+    const bytes = Buffer.concat(parts.map((part) => Buffer.from(part)));
+    const length = bytes.length < 128 ? [bytes.length] : [(bytes.length % 128) + 128, bytes.length >> 7];
+    return Buffer.concat([Buffer.of((field << 3) | 2, ...length), bytes]);
+  };
+  const port = (field, name) =>
+    nested(field, nested(1, name), nested(2, nested(1, number(1, 1), nested(2, nested(1, number(1, 4))))));
+  const weights = nested(
+    5,
+    number(1, 4),
+    number(2, 1),
+    nested(8, "w"),
+    nested(13, nested(1, "location"), nested(2, "weights.bin")),
+    number(14, 1),
+  );
+  const add = nested(1, nested(1, "x"), nested(1, "w"), nested(2, "y"), nested(4, "Add"));
+  const graph = nested(7, add, nested(2, "g"), weights, port(11, "x"), port(12, "y"));
+  return {
+    "weights.bin": Buffer.from(Float32Array.of(1.5, 2.5, 3.5, 4.5).buffer),
+    "add.onnx": Buffer.concat([number(1, 8), graph, nested(8, number(2, 17))]),
+  };
+}
+
 /** A residual network of about `count` ops with no scopes, as MLIR text. Each block has a rewrite. */
 export function longModel(count) {
   const type = "tensor<1x8xf32>";

@@ -7,7 +7,7 @@ import { convert, StepdownError } from "stepdown";
 import { build } from "vite";
 import { optionList } from "../../pkg/wasm/core.js";
 import { ROOT, start } from "../browser/browser.js";
-import { fromCommandLine, heavyModel, SCRATCH } from "../browser/fixtures.js";
+import { fromCommandLine, heavyModel, onnxWithExternalData, SCRATCH } from "../browser/fixtures.js";
 
 const MODEL = path.join(ROOT, "web/examples/classifier.mlir");
 
@@ -30,6 +30,27 @@ test("an output of several parts is whole", async () => {
   const { tflite, report } = await convert(file);
   assert.equal(report.check.verdict, "matches");
   assert.ok((await bytesOf(tflite)).equals(fromCommandLine(file)));
+});
+
+test("an ONNX model's data is given, or found in its folder and nowhere else", async () => {
+  const { "add.onnx": model, "weights.bin": weights } = onnxWithExternalData();
+  await assert.rejects(convert(model), { kind: "input", message: /weights\.bin.*externalData/ });
+  assert.ok(
+    (await bytesOf((await convert(model, { externalData: { "weights.bin": weights } })).tflite)).includes(weights),
+  );
+
+  const folder = fs.mkdtempSync(path.join(SCRATCH, "onnx-"));
+  const [file, inside, outside] = [
+    path.join(folder, "add.onnx"),
+    path.join(folder, "weights.bin"),
+    path.join(SCRATCH, "other.bin"),
+  ];
+  fs.writeFileSync(file, model);
+  fs.writeFileSync(inside, weights);
+  assert.ok((await bytesOf((await convert(file)).tflite)).includes(weights));
+  fs.renameSync(inside, outside);
+  fs.symlinkSync(outside, inside);
+  await assert.rejects(convert(file), { message: /out of the model's folder/ });
 });
 
 test("options apply, and an unknown one is refused", async () => {

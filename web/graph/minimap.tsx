@@ -26,7 +26,8 @@ export function Minimap({ picture }: { picture: Picture }) {
       if (card.flags & Flag.frame) continue;
       const isGone = card.flags & Flag.blocked || card.sides === BEFORE;
       const colour = isGone ? "removed" : isChange(card.flags) ? "added" : `op-${picture.face(index).category}`;
-      context.fillStyle = colours[colour as keyof Palette];
+      context.fillStyle = colours[picture.request.heat ? "heat" : (colour as keyof Palette)];
+      context.globalAlpha = picture.request.heat ? picture.warmth(index) : 1;
       context.fillRect(
         card.x * across,
         card.y * down,

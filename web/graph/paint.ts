@@ -176,11 +176,14 @@ class Painter {
     const heat = picture.data.heat[card.index] ?? 0;
     if (!picture.request.heat || !(heat > 0)) return;
     const { opacity } = pen;
-    pen.opacity *= 0.06 + 0.36 * Math.sqrt(Math.min(1, heat / picture.hottest));
+    pen.opacity *= 0.42 * picture.warmth(card.index);
     pen.box(card, radius, { fill: this.colours.heat });
     pen.opacity = opacity;
     const label = formatHeat(picture.request.heat, heat);
-    pen.text(label, card.x + card.width - 2, card.y + card.height + 14, MONO, this.colours["heat-text"], 90, "end");
+    const width = 10 + 5.7 * label.length;
+    const tag = { x: card.x + card.width + 12 - width, y: card.y + card.height - 5, width, height: 15 };
+    pen.box(tag, 7.5, { fill: this.colours["heat-text"] });
+    pen.text(label, tag.x + 5, tag.y + 11, SMALL, this.colours.card, width);
   }
 }
 

@@ -37,7 +37,7 @@ export interface Wire {
 
 export class Picture {
   readonly count: number;
-  readonly hottest: number;
+  private readonly hottest: number;
   private readonly faces = new Map<number, Face>();
 
   constructor(
@@ -57,6 +57,11 @@ export class Picture {
   card(index: number): Card {
     const [x, y, width, height, flags] = [0, 1, 2, 3, 4].map((field) => this.field(index, field)) as Five;
     return { index, x, y, width, height, flags, sides: flags & BOTH };
+  }
+
+  /** A card's heat beside the others', from a faint 0.1 to 1. */
+  warmth(index: number): number {
+    return 0.1 + 0.9 * Math.sqrt(Math.min(1, (this.data.heat[index] ?? 0) / this.hottest || 0));
   }
 
   isFrame(index: number): boolean {

@@ -9,6 +9,7 @@ import {
   close,
   convertAgain,
   lastStep,
+  modelName,
   openFiles,
   openSubject,
   outline,
@@ -45,7 +46,11 @@ export function Header() {
           stepdown
         </button>
       </h1>
-      {current && <span class="file-name">{current.files.map(({ name }) => name).join(" → ")}</span>}
+      {current && (
+        <span class="file-name">
+          {now.phase === "viewing" ? current.files.map(({ name }) => name).join(" → ") : modelName.value}
+        </span>
+      )}
       <div class="summary" role="status">
         <Summary />
       </div>

@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { Core } from "../core/client";
 import type { OptionInfo } from "../core/protocol";
-import { options, setOptions, subject } from "../state/model";
+import { modelName, options, setOptions } from "../state/model";
 import { dialog } from "../state/place";
 import { asFailure } from "../state/problem";
 import { Dialog, FileButton, Switch } from "../widgets/controls";
@@ -13,7 +13,7 @@ import { IconButton } from "../widgets/icon";
 export function OptionsDialog() {
   const list = useAnswer(() => () => Core.askIdle((api) => api.optionList()));
   const command = useAnswer(() => {
-    const [chosen, name] = [options.value, subject.value?.files[0]?.name ?? "model.mlirbc"];
+    const [chosen, name] = [options.value, modelName.value];
     return () => Core.askIdle((api) => api.commandLine(chosen, name));
   });
   return (

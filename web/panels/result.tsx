@@ -14,7 +14,7 @@ export function Result({ report: { bytes, result_ops, signatures } }: { report: 
       <small>After the last step</small>
       <h2>Result</h2>
       <p>
-        A LiteRT model of {plural(result_ops, "operator")} and {formatBytes(bytes ?? 0)}
+        {plural(result_ops, "LiteRT operator")} in {formatBytes(bytes ?? 0)}
         {signatures.length > 1 && `, with ${signatures.length} signatures`}.
       </p>
       {first && <Facts rows={[first.inputs, first.outputs].flatMap((ports) => ports.slice(0, MAX_PORTS).map(row))} />}

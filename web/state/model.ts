@@ -36,6 +36,12 @@ const SETTLE_MS = 200;
 /** The worker that is reading or converting. */
 let working: Core | null = null;
 
+/** The name of the model's own file, without the data files and folders that came with it. */
+export const modelName = computed(() => {
+  const names = subject.value?.files.map(({ name }) => name.replace(/.*\//, "")) ?? [];
+  return names.find((name) => /\.onnx$/i.test(name)) ?? names[0] ?? "model.mlirbc";
+});
+
 export function ruleAt(at: number): Rule | undefined {
   return outline.value?.rules[outline.value.ruleOf[at - 1] ?? -1];
 }

@@ -85,7 +85,10 @@ fn diff_lines(diff: &Diff, [from, to]: [usize; 2]) -> Vec<Line> {
     let (mut before, mut lines) = (before.into_iter().peekable(), Vec::new());
     let mut after = after.into_iter().peekable();
     while lines.len() < MAX_LINES {
-        if let Some(node) = before.next_if(|node| twin(Side::Before, node).is_none()) {
+        // Within one graph, an added op follows the removed ops whose place it takes.
+        let added = after.peek().filter(|node| diff.is_of_one_graph() && twin(Side::After, node).is_none());
+        let is_due = |node: &Node| added.is_none_or(|added| node.position() <= added.position());
+        if let Some(node) = before.next_if(|node| twin(Side::Before, node).is_none() && is_due(node)) {
             print(&mut lines, '-', node, vec![op_ref(from, node.id)]);
         } else if let Some(node) = after.next() {
             let old = twin(Side::After, &node).map(|item| Ref { step: from, item: item_code(item) });

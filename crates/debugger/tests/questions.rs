@@ -6,7 +6,7 @@ use stepdown_layout::{Scene, Sides};
 
 fn open(texts: &[&str]) -> Opened {
     let file = |text: &&str| ("model.mlir".to_owned(), Arc::new(text.as_bytes().to_vec()) as Arc<dyn Source>);
-    Opened::read(texts.iter().map(file).collect()).unwrap()
+    Opened::read(&texts.iter().map(file).collect::<Vec<_>>()).unwrap()
 }
 
 fn rewritten_examples() -> impl Iterator<Item = Opened> {

@@ -86,7 +86,7 @@ impl<'g> Diff<'g> {
         self.views[side as usize]
     }
 
-    pub(crate) fn is_of_one_graph(&self) -> bool {
+    pub fn is_of_one_graph(&self) -> bool {
         std::ptr::eq(self.views[0].graph(), self.views[1].graph())
     }
 

@@ -28,14 +28,17 @@ pub enum Category {
 /// Words in op names, so that the ops of any dialect get a colour. The first hit counts.
 const CATEGORIES: &[(Category, &str)] = &[
     (Category::Constant, "constant const qconst iota"),
-    (Category::Control, "call composite while if case map computation"),
-    (Category::Product, "convolution conv dot matmul connected fft rfft2d"),
-    (Category::Activation, "relu relu6 gelu softmax logistic tanh swish elu prelu"),
-    (Category::Reduction, "reduce pool sum mean norm arg cumsum sort top topk"),
+    (Category::Control, "call composite loop scan while if case map computation"),
+    (
+        Category::Product,
+        "convolution conv dot matmul mat gemm einsum attention lstm gru connected fft rfft2d",
+    ),
+    (Category::Activation, "relu relu6 gelu softmax logistic sigmoid tanh swish elu prelu"),
+    (Category::Reduction, "reduce pool sum mean norm normalization arg cumsum sort top topk"),
     (
         Category::Movement,
-        "reshape transpose broadcast concatenate concatenation slice pad padv2 reverse gather scatter tile \
-         tuple pack unpack split squeeze expand lookup shape resize",
+        "reshape transpose broadcast concat concatenate concatenation slice pad padv2 reverse gather scatter tile \
+         tuple pack unpack split squeeze unsqueeze flatten expand lookup shape resize",
     ),
 ];
 
@@ -48,8 +51,8 @@ impl Category {
             }
             _ => {}
         }
-        let has =
-            |words: &str| bare_name(op).split('_').any(|part| words.split(' ').any(|word| word == part));
+        let name = snake_case(bare_name(op));
+        let has = |words: &str| name.split('_').any(|part| words.split(' ').any(|word| word == part));
         let rest = if matches!(op, Op::Opaque(_)) { Category::Other } else { Category::Elementwise };
         CATEGORIES.iter().find(|(_, words)| has(words)).map_or(rest, |(category, _)| *category)
     }
@@ -205,6 +208,16 @@ pub fn short_type(ty: &Type) -> String {
 
 fn shorten(text: String, most: usize) -> String {
     if text.chars().nth(most).is_none() { text } else { text.chars().take(most - 1).chain(['…']).collect() }
+}
+
+/// `max_pool` from `MaxPool`.
+fn snake_case(name: &str) -> String {
+    let before = std::iter::once('_').chain(name.chars());
+    let gap = |before: char, letter: char| (before.is_lowercase() && letter.is_uppercase()).then_some('_');
+    before
+        .zip(name.chars())
+        .flat_map(|(before, letter)| gap(before, letter).into_iter().chain([letter.to_ascii_lowercase()]))
+        .collect()
 }
 
 fn bare_name(op: &Op) -> &str {

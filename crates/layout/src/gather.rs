@@ -2,7 +2,7 @@
 
 use crate::{Diff, Item, Side, Sides};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stepdown_ir::{Location, Node, Op, Region, Value, View};
+use stepdown_ir::{Function, Location, Node, Op, Region, Value, View};
 
 /// How many ops away from a change the picture reaches.
 const REACH: usize = 2;
@@ -88,9 +88,14 @@ impl Members {
 
     /// What changed, and its neighbourhood.
     pub fn of_change(diff: &Diff) -> Members {
-        let mut members = Members::default();
+        let (mut members, mut aside) = (Members::default(), Vec::new());
         for side in Side::BOTH {
             let view = diff.view(side);
+            let is_gone = |function: &&Function| {
+                !function.public && diff.view(side.other()).function(&function.name).is_none()
+            };
+            let gone: FxHashSet<_> =
+                view.functions().filter(is_gone).map(|function| function.region).collect();
             let is_changed = |id| diff.twin(side, Item::Op(id)).is_none();
             for node in diff.changed(side).iter().map(|&id| view.node(id)) {
                 // A constant is written on a user that changed too.
@@ -101,9 +106,17 @@ impl Members {
                     !users.is_empty() && users.iter().all(|user| is_changed(user.id))
                 };
                 if !diff.is_inside_change(side, node.id) && !is_written {
-                    members.add(diff, side, Item::Op(node.id));
+                    if gone.contains(&node.parent().id) {
+                        aside.push((side, node.id));
+                    } else {
+                        members.add(diff, side, Item::Op(node.id));
+                    }
                 }
             }
+        }
+        // Whole private functions are shown only if that is all: otherwise their calls tell the story.
+        if members.list.is_empty() {
+            aside.into_iter().for_each(|(side, id)| members.add(diff, side, Item::Op(id)));
         }
         let mut frontier = [0..members.list.len(), 0..members.list.len()];
         for _ in 0..if diff.is_large() { 1 } else { REACH } {

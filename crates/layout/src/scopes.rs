@@ -12,6 +12,8 @@ const COMFORTABLE: usize = 90;
 const TOO_FEW: usize = 10;
 /// Fewer ops than this are not worth a box.
 const MIN_OPS: usize = 3;
+/// Closing a scope of this many ops hides more than it saves.
+const ALWAYS_OPEN: usize = 4;
 const MAX_DEPTH: usize = 24;
 
 /// What the user has opened and closed. The rest is decided by size.
@@ -62,7 +64,7 @@ pub(crate) fn groups<'a>(scopes: &[Option<&'a str>], folding: &Folding) -> Vec<G
             let holds = |path: &str| path.strip_prefix(group.path).is_some_and(|rest| rest.starts_with('/'));
             let revealed = folding.reveal.as_deref().is_some_and(holds).then_some(true);
             let chosen = folding.paths.get(group.path).copied().or(revealed).or(folding.all);
-            group.open = chosen.unwrap_or(group.depth < depth);
+            group.open = chosen.unwrap_or(group.depth < depth || group.members.len() <= ALWAYS_OPEN);
             group.parent = parent.flatten();
             visible.push(group);
         }

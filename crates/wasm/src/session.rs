@@ -7,7 +7,7 @@ use crate::source::{self, Readable};
 use js_sys::{Function, Uint32Array};
 use stepdown::Model;
 use stepdown::eval::{self, Kernels, RunOptions};
-use stepdown::ir::{ErrorKind, OpId};
+use stepdown::ir::{Error, ErrorKind, OpId};
 use stepdown_debugger::{History, Opened, Rule, Tensors};
 use stepdown_layout::Item;
 use wasm_bindgen::prelude::*;
@@ -34,14 +34,23 @@ impl Session {
 
 #[wasm_bindgen]
 impl Session {
-    pub fn open(model: Readable) -> Answer<Session> {
-        Ok(Session::of(Opened::Model(Model::open(source::open(model))?)))
+    /// `sibling` takes the path of an ONNX model's external data, and returns that file or throws.
+    pub fn open(model: Readable, sibling: &Function) -> Answer<Session> {
+        let open = |path: &str| match sibling.call1(&JsValue::NULL, &path.into()) {
+            Ok(file) => Ok(source::open(file.unchecked_into())),
+            Err(error) => {
+                let reason = error.unchecked_into::<js_sys::Error>().message();
+                Err(Error::input(format!("the model keeps its weights in `{path}`: {reason}")))
+            }
+        };
+        Ok(Session::of(Opened::Model(Model::open_with(source::open(model), &open)?)))
     }
 
     /// Also takes a log of passes, or several files to compare.
     #[wasm_bindgen(js_name = openAny)]
     pub fn open_any(names: Vec<String>, files: Vec<Readable>) -> Answer<Session> {
-        Ok(Session::of(Opened::read(names.into_iter().zip(files.into_iter().map(source::open)).collect())?))
+        let files: Vec<_> = names.into_iter().zip(files.into_iter().map(source::open)).collect();
+        Ok(Session::of(Opened::read(&files)?))
     }
 
     /// Returns the report, which holds the error if there is one.
