@@ -66,11 +66,20 @@ def invoke(model, inputs, kernels):
             if value.size:
                 runtime.set_tensor(slot["index"], value)
         runtime.invoke()
-    return [np.asarray(runtime.get_tensor(slot["index"])) for slot in runtime.get_output_details()]
+    # The Python binding cannot hand over a tensor that turned out empty at run time.
+    return [
+        np.zeros(slot["shape"], slot["dtype"]) if 0 in slot["shape"] else np.asarray(runtime.get_tensor(slot["index"]))
+        for slot in runtime.get_output_details()
+    ]
 
 
 def run_litert(model, inputs, kernels):
-    """The outputs, or a message. It runs in a child process, because some kernels abort."""
+    """The outputs, or a message."""
+    return in_child(lambda: invoke(model, inputs, kernels), "LiteRT")
+
+
+def in_child(run, runtime):
+    """What `run` gives, or a message. It runs in a child process, because some kernels abort."""
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
@@ -78,8 +87,8 @@ def run_litert(model, inputs, kernels):
             signal.alarm(60)
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
             try:
-                outcome = invoke(model, inputs, kernels)
-            except (RuntimeError, ValueError) as error:
+                outcome = run()
+            except Exception as error:
                 outcome = str(error)
             with os.fdopen(writer, "wb") as pipe:
                 pickle.dump(outcome, pipe)
@@ -89,7 +98,7 @@ def run_litert(model, inputs, kernels):
     with os.fdopen(reader, "rb") as pipe:
         data = pipe.read()
     os.waitpid(child, 0)
-    return pickle.loads(data) if data else "LiteRT aborted"
+    return pickle.loads(data) if data else f"{runtime} aborted"
 
 
 def difference(actual, expected):

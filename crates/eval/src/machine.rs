@@ -176,6 +176,7 @@ impl<'g, 'w> Machine<'g, 'w> {
             watch.reading(node, &inputs);
         }
         let checked = self.dispatch(node, inputs).and_then(|results| {
+            self.bind_data_sizes(node, &results);
             self.verify(node.name(), node.results(), &results)?;
             Ok(results)
         });
@@ -184,6 +185,22 @@ impl<'g, 'w> Machine<'g, 'w> {
             watch.made(node, &mut results);
         }
         Ok(results)
+    }
+
+    /// A size that depends on the data is a symbol, which gets its value from the first tensor to have it.
+    fn bind_data_sizes(&mut self, node: Node, results: &[Datum]) {
+        for (value, datum) in node.results().zip(results) {
+            let open = self
+                .view
+                .full_type(value)
+                .as_tensor()
+                .filter(|ty| !ty.is_static() && !self.symbols.ty(ty).is_static());
+            if let Some((ty, (_, shape))) = open.zip(datum.tensor_kind()) {
+                for (name, size) in Symbols::solve([(ty, shape)]).0 {
+                    self.symbols.0.entry(name).or_insert(size);
+                }
+            }
+        }
     }
 
     fn verify(&self, what: &str, values: impl Iterator<Item = Value> + Clone, data: &[Datum]) -> Result<()> {

@@ -105,16 +105,10 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
                 "it runs code outside the model".into(),
                 Some("replace the call, such as a LAPACK routine or a callback, by plain array operations"),
             ),
-            op if matches!(
-                op.name(),
-                "onnx.NonZero" | "onnx.Unique" | "onnx.Compress" | "onnx.NonMaxSuppression"
-            ) =>
-            {
-                refusal(
-                    "the shape of its result depends on the data".into(),
-                    Some("end the model before it, and do this step in the application"),
-                )
-            }
+            op if op.name() == "onnx.Unique" => refusal(
+                "the shape of its result depends on the data".into(),
+                Some("end the model before it, and do this step in the application"),
+            ),
             _ => refusal("LiteRT has no operator for it".into(), None),
         })
 }

@@ -126,6 +126,29 @@ impl<'e> Val<'e> {
         self.kernel(lite::Gather { axis: axis as i64, batch_dims: batch as i64 }, &[indices], Fit::Bits, dims)
     }
 
+    pub fn cumsum(self, axis: usize, exclusive: bool, reverse: bool) -> Val<'e> {
+        self.kernel(lite::Cumsum { exclusive, reverse }, &[self.edit.size(axis)], Fit::Bits, self.dims())
+    }
+
+    /// The first `count` elements of `axis`. If that depends on the data, the axis gets a new symbolic size.
+    pub fn first(self, axis: usize, count: Val<'e>) -> Val<'e> {
+        if let Some([known]) = count.sizes().as_deref() {
+            return self.slice(axis, 0, *known);
+        }
+        let (edit, mut dims) = (self.edit, self.dims());
+        // A symbol is at least 1, and this size may be 0.
+        dims[axis] = Dim::symbol(&format!("count_{}", edit.root.id.0)) - 1;
+        let sizes = edit
+            .sizes(vec![-1; dims.len()])
+            .except(edit.iota(dims.len().into(), 0, 1).eq(axis as i64), count);
+        self.kernel(
+            lite::Builtin { kind: Code::Slice },
+            &[edit.sizes(vec![0; dims.len()]), sizes],
+            Fit::Bits,
+            dims,
+        )
+    }
+
     /// The positions `indices` of `axis`. They must be in range.
     pub fn take(self, axis: usize, indices: Val<'e>) -> Val<'e> {
         self.take_batched(axis, indices, 0)

@@ -76,9 +76,28 @@ fn computed<'e>(edit: &'e Edit<'e>, inputs: &[Val<'e>], dim: Dim) -> Result<Val<
 
 fn legalize_sizes(graph: View, op: Node<Sizes>) -> Outcome {
     let edit = Edit::at(op);
-    let inputs = edit.all(
+    let mut inputs = edit.all(
         op.parent().params().iter().copied().filter(|&param| graph.full_type(param).as_tensor().is_some()),
     );
+    // A size that depends on the data is shown by the first tensor to have it.
+    let shows = |value: Value, name| {
+        graph
+            .full_type(value)
+            .as_tensor()
+            .is_some_and(|ty| ty.dims().iter().any(|dim| dim.symbols().contains(&name)))
+    };
+    for name in op.sizes.iter().flat_map(|size| size.symbols()) {
+        if !inputs.iter().any(|input| shows(input.id, name)) {
+            let slices = op
+                .parent()
+                .nodes()
+                .into_iter()
+                .filter(|node| *node.op == builtin(Code::Slice) && !shows(node.operand(0), name));
+            inputs.extend(
+                slices.map(Node::result).find(|&value| shows(value, name)).map(|value| edit.of(value)),
+            );
+        }
+    }
     let run = |run: &[Dim]| {
         if run[0].is_symbolic() { computed(&edit, &inputs, run[0]) } else { Ok(edit.sizes(run.to_vec())) }
     };

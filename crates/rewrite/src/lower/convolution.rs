@@ -30,7 +30,7 @@ pub const RULES: &[Rule] = &[
 fn parts<'e>(edit: &'e Edit<'e>, conv: Node<Convolution>, axes: usize) -> Result<[Val<'e>; 3], Skip> {
     (is_canonical(&conv) && conv.slides.len() == axes && conv.ty().elem == Elem::F32).matched()?;
     let (x, w) = product_operands(edit, conv.ty());
-    known(w.dim(0), "the number of output channels")?;
+    known(w.ty().count() * x.dim(axes + 1), "the number of channels, or the filter's shape,")?;
     Ok([x, w, edit.filled(&w.ty().with_dims([w.dim(0)]), 0)])
 }
 

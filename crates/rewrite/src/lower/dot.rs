@@ -5,6 +5,11 @@ use crate::prelude::*;
 
 pub const RULES: &[Rule] = &[
     rule!(
+        small_integer_product,
+        Exact,
+        "A product of small integers is exact in f32, if summed in short enough runs."
+    ),
+    rule!(
         dot_to_multiply,
         Rounding,
         "A product that sums over nothing, or is not of floats, is a multiplication and a sum."
@@ -43,6 +48,48 @@ impl Side<'_> {
     fn size(&self, axes: &[usize]) -> Dim {
         product(&permuted(&self.value.dims(), axes))
     }
+}
+
+fn small_integer_product(graph: View, node: Node) -> Outcome {
+    /// Every integer up to this is an f32.
+    const EXACT: f64 = (1 << 24) as f64;
+    const MAX_RUNS: usize = 64;
+    let (left, right) = match node.op {
+        Op::DotGeneral(dot) => {
+            (*dot.lhs_contracting_dimensions.first().matched()?, dot.rhs_contracting_dimensions[0])
+        }
+        Op::Convolution(conv) => (conv.input_feature_dimension, conv.kernel_input_feature_dimension),
+        _ => return Err(Skip::NoMatch),
+    };
+    let ty = node.ty();
+    (ty.elem.is_integer() && node.inputs().all(|input| graph.ty(input).elem.is_integer())).matched()?;
+    let edit = Edit::at(node);
+    let (a, b) = (edit.of(node.operand(0)), edit.of(node.operand(1)));
+    let terms = match node.op {
+        Op::DotGeneral(dot) => product(&permuted(&b.dims(), &dot.rhs_contracting_dimensions)),
+        Op::Convolution(conv) => {
+            b.dim(right) * product(&permuted(&b.dims(), &conv.kernel_spatial_dimensions))
+        }
+        _ => Dim::UNKNOWN,
+    };
+    let (terms, length) =
+        (terms.size().matched()?, b.dim(right).size().filter(|&length| length > 0).matched()?);
+    let greatest: f64 =
+        node.inputs().map(|input| bounds(graph, input)).map(|known| known.high.max(-known.low)).product();
+    let run = ((EXACT / greatest / (terms / length) as f64) as usize).min(length);
+    // Slicing the features of a grouped convolution would mix up its groups.
+    let can_split = a.dim(left) == b.dim(right) && run > 0 && length.div_ceil(run) <= MAX_RUNS;
+    require!(run == length || can_split, "its operands may be too large for f32 to hold their products");
+
+    let part = |start: usize| {
+        let cut = |x: Val<'_>, axis| {
+            edit.of(if run == length { x } else { x.slice(axis, start, run.min(length - start)) }
+                .convert(Elem::F32)
+                .id)
+        };
+        edit.add(node.op.clone(), &[cut(a, left), cut(b, right)]).convert(Elem::I32).convert(ty.elem)
+    };
+    edit.replace((0..length).step_by(run).map(part).reduce(|a, b| a + b).matched()?)
 }
 
 fn dot_to_multiply(_: View, dot: Node<DotGeneral>) -> Outcome {

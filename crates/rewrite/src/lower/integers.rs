@@ -50,8 +50,9 @@ fn convert_u64(graph: View, convert: Node<Convert>) -> Outcome {
     } else if to.is_float() {
         let bits = x.bitcast(Elem::I64);
         let is_large = bits.lt(0);
-        let low = bits.except(is_large, bits + i64::MIN).convert(Elem::F32);
-        low.except(is_large, low + TOP_BIT).convert(to)
+        // Halving keeps the lowest bit, which can decide a tie.
+        let halved = (bits.shift_right_logical(1) | (bits & 1)).convert(Elem::F32);
+        bits.convert(Elem::F32).except(is_large, halved * 2).convert(to)
     } else if to == Elem::U64 {
         x.convert(Elem::I64).bitcast(to)
     } else {

@@ -28,13 +28,7 @@ fn lower_cumsum(graph: View, window: Node<ReduceWindow>) -> Outcome {
     let reverse = slide == Slide { high: size - 1, ..Slide::UNIT };
     (reverse || slide == Slide { low: size - 1, ..Slide::UNIT }).matched()?;
     let edit = Edit::at(window);
-    let x = edit.of(window.input());
-    edit.replace(x.kernel(
-        lite::Cumsum { exclusive: false, reverse },
-        &[edit.size(axis)],
-        Fit::Bits,
-        x.dims(),
-    ))
+    edit.replace(edit.of(window.input()).cumsum(axis, false, reverse))
 }
 
 /// Pools the input of `window`. `finish` may change the NHWC result.

@@ -32,6 +32,7 @@ pub mod recurrent;
 pub mod reductions;
 pub mod resize;
 pub mod sampling;
+pub mod selection;
 pub mod shapes;
 pub mod signal;
 pub mod slices;

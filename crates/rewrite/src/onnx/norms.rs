@@ -109,7 +109,7 @@ fn lower_onnx_channel_norm<'e>(op: &Operator<'e>) -> Lowered<'e> {
                 1e-5,
             )[0];
             // Before opset 21, the scale and the shift are per group.
-            let unit = if op.input(1)?.ty().count() == x.dim(1) { unit.reshape(x.dims()) } else { unit };
+            let unit = if op.opset >= 21 { unit.reshape(x.dims()) } else { unit };
             affine(unit, per_channel(1, unit.rank())?, Some(per_channel(2, unit.rank())?)).reshape(x.dims())
         }
         "MeanVarianceNormalization" => {

@@ -56,7 +56,7 @@ fn lower_onnx_reduce<'e>(op: &Operator<'e>) -> Lowered<'e> {
 }
 
 /// The position of the first greatest or least element, written as exporters of StableHLO write it.
-fn arg_best(x: Val, axis: usize, best: BinaryKind) -> Result<Val, Skip> {
+pub fn arg_best(x: Val, axis: usize, best: BinaryKind) -> Val {
     let (edit, direction) = (x.edit, if best == BinaryKind::Maximum { Direction::Gt } else { Direction::Lt });
     let scalars = [x.elem(), Elem::I32].map(|elem| Type::from(TensorType::scalar(elem)));
     let body = edit.region(&[scalars.clone(), scalars].concat(), |p| {
@@ -64,11 +64,10 @@ fn arg_best(x: Val, axis: usize, best: BinaryKind) -> Result<Val, Skip> {
         vec![first.select(p[0], p[2]), first.select(p[1], p[3])]
     });
     let positions = edit.add_typed(Iota { iota_dimension: axis }, &[], x.ty().with_elem(Elem::I32));
-    let start = x.number(neutral_element(best, x.elem()).matched()?);
+    let start = x.number(neutral_element(best, x.elem()).unwrap_or(Scalar::Int(0)));
     let ty = x.ty().with_dims(permuted(&x.dims(), &other_axes(x.rank(), &[axis])));
     let types = [ty.clone().into(), ty.with_elem(Elem::I32).into()];
-    Ok(edit.add_op(Reduce { dimensions: vec![axis] }, &[x, positions, start, edit.size(0)], &[body], &types)
-        [1])
+    edit.add_op(Reduce { dimensions: vec![axis] }, &[x, positions, start, edit.size(0)], &[body], &types)[1]
 }
 
 fn top_k<'e>(op: &Operator<'e>, x: Val<'e>) -> Lowered<'e> {
@@ -100,15 +99,14 @@ fn lower_onnx_along_axis<'e>(op: &Operator<'e>) -> Lowered<'e> {
         "TopK" => return top_k(op, x),
         "CumSum" => {
             let axis = op.axis(op.integer(1, "axis", 0)?, x.rank())?;
-            let sum = lite::Cumsum { exclusive: op.flag("exclusive"), reverse: op.flag("reverse") };
-            x.kernel(sum, &[op.edit.size(axis)], Fit::Bits, x.dims())
+            x.cumsum(axis, op.flag("exclusive"), op.flag("reverse"))
         }
         "ArgMax" | "ArgMin" => {
             let axis = op.axis(op.int("axis", 0), x.rank())?;
             let best = if op.kind == "ArgMax" { BinaryKind::Maximum } else { BinaryKind::Minimum };
             let position = match op.flag("select_last_index") {
-                true => op.edit.size(x.dim(axis) - 1) - arg_best(x.reverse(&[axis]), axis, best)?,
-                false => arg_best(x, axis, best)?,
+                true => op.edit.size(x.dim(axis) - 1) - arg_best(x.reverse(&[axis]), axis, best),
+                false => arg_best(x, axis, best),
             };
             if op.int("keepdims", 1) != 0 { position.unsqueeze(axis) } else { position }.convert(Elem::I64)
         }
@@ -123,7 +121,7 @@ fn lower_onnx_along_axis<'e>(op: &Operator<'e>) -> Lowered<'e> {
             let result = match op.kind {
                 "Softmax" => op.edit.add(Softmax { kind: SoftmaxKind::Plain, axis }, &[rows]),
                 "LogSoftmax" => op.edit.add(Softmax { kind: SoftmaxKind::Log, axis }, &[rows]),
-                _ => arg_best(rows, axis, BinaryKind::Maximum)?.unsqueeze(axis).eq(op.edit.iota(
+                _ => arg_best(rows, axis, BinaryKind::Maximum).unsqueeze(axis).eq(op.edit.iota(
                     rows.dim(axis),
                     axis,
                     rows.rank(),

@@ -126,12 +126,7 @@ fn scan_symbolic_window(graph: View, call: Node<CustomCall>) -> Outcome {
         .filter(|_| (window.sizes, window.padding) == (sizes, padding))
         .ok_or_else(|| Skip::symbolic("the size of its window"))?;
     if kind == BinaryKind::Add && x.elem() != Elem::Bool {
-        return edit.replace(x.kernel(
-            lite::Cumsum { exclusive: false, reverse },
-            &[edit.size(axis)],
-            Fit::Bits,
-            x.dims(),
-        ));
+        return edit.replace(x.cumsum(axis, false, reverse));
     }
 
     let limit = edit.size(length);

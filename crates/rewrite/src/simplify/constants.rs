@@ -76,7 +76,8 @@ fn remove_empty_tensors(graph: View, node: Node) -> Outcome {
     };
     let results: Vec<Val> = match node.op {
         _ if count > 0 && node.results().all(is_empty) => {
-            node.ty().is_static().matched()?;
+            // With a symbolic size, a broadcast of zero is what there is in place of a constant.
+            (node.ty().is_static() || node.tag() != OpTag::BroadcastInDim).matched()?;
             zeros()
         }
         Op::DotGeneral(_) | Op::Convolution(_) | Op::Fft(_) => zeros(),
