@@ -66,7 +66,27 @@ def longs(values):
 
 
 def unary(d):
-    op = d.one(*"Abs Atan Asinh Ceil Cos Cosh Erf Exp Floor HardSwish Mish Neg Relu Round Sigmoid Sign".split(), "Softplus")
+    op = d.one(
+        *[
+            "Abs",
+            "Atan",
+            "Asinh",
+            "Ceil",
+            "Cos",
+            "Cosh",
+            "Erf",
+            "Exp",
+            "Floor",
+            "HardSwish",
+            "Mish",
+            "Neg",
+            "Relu",
+            "Round",
+            "Sigmoid",
+            "Sign",
+        ],
+        "Softplus",
+    )
     return Case(op, [3 * d.floats(*d.shape(0))])
 
 
@@ -79,7 +99,10 @@ def activation(d):
 
 
 def arithmetic(d):
-    op, shape = d.one(*"Add Sub Mul Div Mod Max Min Less GreaterOrEqual Equal Pow".split()), d.shape(0)
+    op, shape = (
+        d.one(*["Add", "Sub", "Mul", "Div", "Mod", "Max", "Min", "Less", "GreaterOrEqual", "Equal", "Pow"]),
+        d.shape(0),
+    )
     dtype = d.one(np.float32, np.int32, np.int64)
     a, b = d.ints(d.narrower(shape), -9, 9, dtype), d.ints(d.narrower(shape), 1, 4, dtype)
     b = b if op == "Pow" else np.asarray(b * d.one(1, -1), dtype)
@@ -155,7 +178,7 @@ def einsum(d):
 
 
 def reduce(d):
-    op = "Reduce" + d.one(*"L1 L2 LogSumExp Max Mean Min Prod Sum SumSquare".split())
+    op = "Reduce" + d.one(*["L1", "L2", "LogSumExp", "Max", "Mean", "Min", "Prod", "Sum", "SumSquare"])
     x, attributes = d.floats(*d.shape()), {"keepdims": d.int(0, 1)}
     if d.int(0, 1):
         return Case(op, [x], attributes | {"axes": d.maybe(d.axes(x.ndim))}, opset=11)
@@ -183,7 +206,9 @@ def norm(d):
     x = d.floats(d.int(1, 2), 4, *d.list(2, 2, 4))
     axis, channel = d.axis(4), [Fixed(np.abs(d.floats(4)) + 0.1) for _ in range(4)]
     return d.one(
-        Case("LayerNormalization", [x, d.weight(*x.shape[axis:]), d.maybe(d.weight(*x.shape[axis:]))], {"axis": axis}, 3),
+        Case(
+            "LayerNormalization", [x, d.weight(*x.shape[axis:]), d.maybe(d.weight(*x.shape[axis:]))], {"axis": axis}, 3
+        ),
         Case("RMSNormalization", [x, d.weight(*x.shape[axis:])], {"axis": axis}, opset=23),
         Case("BatchNormalization", [x, *channel], {"epsilon": 0.01}),
         Case("InstanceNormalization", [x, *channel[:2]]),
@@ -320,7 +345,10 @@ def attention(d):
 
 def rotary(d):
     batch, length, turned = d.int(1, 2), d.int(1, 4), d.one(4, 8)
-    x, tables = d.one(d.floats(batch, 2, length, 8), d.floats(batch, length, 16)), [d.weight(6, turned // 2) for _ in "cs"]
+    x, tables = (
+        d.one(d.floats(batch, 2, length, 8), d.floats(batch, length, 16)),
+        [d.weight(6, turned // 2) for _ in "cs"],
+    )
     attributes = {"interleaved": d.int(0, 1), "num_heads": 2, "rotary_embedding_dim": turned}
     positions = d.ints([batch, length], 0, 5)
     return d.one(
@@ -345,14 +373,20 @@ def quantized(d):
 def fused(d):
     batch, length = d.int(1, 2), d.int(2, 4)
     x, vector = d.floats(batch, length, 8), [d.weight(8) for _ in range(3)]
-    mask = d.one(None, d.ints([batch], 1, length, np.int32), (np.arange(length) < d.ints([batch, 1], 1, length)).astype(np.int32))
+    mask = d.one(
+        None, d.ints([batch], 1, length, np.int32), (np.arange(length) < d.ints([batch, 1], 1, length)).astype(np.int32)
+    )
     heads, ids = {"num_heads": 2, "unidirectional": d.int(0, 1)}, d.ints([batch, length], 0, 1, np.int32)
     case = d.one(
         Case("Attention", [x, d.weight(8, 24), d.weight(24), mask], heads),
         Case("MultiHeadAttention", [x, x * 2, x - 1, d.maybe(d.weight(24)), mask], heads),
         Case("SkipLayerNormalization", [x, x * x, *vector[: d.int(1, 3)]]),
         Case("SkipSimplifiedLayerNormalization", [x, x * x, *vector[: d.int(1, 2)]]),
-        Case("EmbedLayerNormalization", [ids, ids, d.weight(5, 8), d.weight(6, 8), d.weight(2, 8), *vector[:2]], outputs=2),
+        Case(
+            "EmbedLayerNormalization",
+            [ids, ids, d.weight(5, 8), d.weight(6, 8), d.weight(2, 8), *vector[:2]],
+            outputs=2,
+        ),
         Case(d.one("BiasGelu", "FastGelu"), [x, vector[0]]),
         Case(d.one("Gelu", "QuickGelu"), [x]),
         Case("FusedMatMul", [x, x], {"transB": 1, "alpha": 0.5}),

@@ -59,9 +59,14 @@ def test_agrees_with_onnxruntime(family, tmp_path):
         if is_symbolic and done.returncode == 1 and "--shape" in done.stderr:
             continue
         compared += 1
-        actual = done.stderr if done.returncode else run_litert(tmp_path / "model.tflite", list(feeds.values()), "xnnpack")
+        actual = (
+            done.stderr if done.returncode else run_litert(tmp_path / "model.tflite", list(feeds.values()), "xnnpack")
+        )
         if why := difference(actual, expected):
-            shapes = [np.shape(v) if not isinstance(v, Fixed) else v.value.shape if v.value.size > 6 else v.value.tolist() for v in case.inputs]
+            shapes = [
+                np.shape(v) if not isinstance(v, Fixed) else v.value.shape if v.value.size > 6 else v.value.tolist()
+                for v in case.inputs
+            ]
             faults.append(f"seed {seed}: {case.op}-{case.opset} {case.attributes} on {shapes}: {why.strip()}")
     assert not faults, "\n".join(faults)
     assert compared >= DRAWS / 2

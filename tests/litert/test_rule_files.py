@@ -16,7 +16,9 @@ def sample(rng, spelling):
     *dims, element = re.split(r"(?<=[\d?}])x", spelling)
     shape, dtype = [SIZES.get(dim) or int(dim) for dim in dims], np.dtype(ELEMENTS[element])
     if dtype.kind in "fc":
-        return np.asarray(rng.standard_normal(shape) + (1j * rng.standard_normal(shape) if dtype.kind == "c" else 0), dtype)
+        return np.asarray(
+            rng.standard_normal(shape) + (1j * rng.standard_normal(shape) if dtype.kind == "c" else 0), dtype
+        )
     return rng.integers(-2 if dtype.kind == "i" else 0, 2 if dtype.kind == "b" else 7, shape).astype(dtype)
 
 
@@ -27,10 +29,14 @@ def cases(path):
         yield from (f"func.func @{body}" for body in bodies if "//> not converted" not in body)
 
 
-@pytest.mark.parametrize("case", [pytest.param(case, id=f"{path.stem}-{i}") for path in FILES for i, case in enumerate(cases(path))])
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=f"{path.stem}-{i}") for path in FILES for i, case in enumerate(cases(path))]
+)
 def test_litert_agrees_with_the_source(case, tmp_path):
     rng = np.random.default_rng(zlib.crc32(case.split("\n")[0].encode()))
-    inputs = [sample(rng, spelling) for spelling in re.findall(r"%\w+: tensor<(\S+)>", case.split("\n")[0].split(") ->")[0])]
+    inputs = [
+        sample(rng, spelling) for spelling in re.findall(r"%\w+: tensor<(\S+)>", case.split("\n")[0].split(") ->")[0])
+    ]
     actual = run_litert(convert(tmp_path, case, "--no-check"), inputs, "xnnpack")
     expected = run_stepdown(tmp_path / "model.mlir", inputs)
     assert not isinstance(actual, str), actual

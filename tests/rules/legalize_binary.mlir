@@ -28,3 +28,18 @@ func.func @double(%a: tensor<4xf64>) -> tensor<4xf64> {
 }
 //> refused: LiteRT's ADD does not compute f64 correctly
 //> not converted: cannot convert `stablehlo.add`: LiteRT does not compute in f64
+
+func.func @zero_factor_keeps_its_shape(%x: tensor<2x3xf32>, %b: tensor<3xf32>) -> tensor<2x3xf32> {
+  %z = stablehlo.constant dense<0.0> : tensor<f32>
+  %m = stablehlo.multiply %x, %z : (tensor<2x3xf32>, tensor<f32>) -> tensor<2x3xf32>
+  %y = stablehlo.maximum %m, %b : (tensor<2x3xf32>, tensor<3xf32>) -> tensor<2x3xf32>
+  return %y : tensor<2x3xf32>
+}
+//> - %3 = stablehlo.multiply %0, %2 : tensor<2x3xf32>
+//> + %5 = stablehlo.bitcast_convert %0 : tensor<2x3xi32>
+//> + %6 = stablehlo.constant dense<0> : tensor<i32>
+//> + %7 = stablehlo.compare %5, %6 {comparison_direction = LT} : tensor<2x3xi1>
+//> + %9 = stablehlo.constant dense<-0.0> : tensor<f32>
+//> + %3 = stablehlo.select %7, %9, %2 : tensor<2x3xf32>
+//> - %4 = stablehlo.maximum %3, %1 : tensor<2x3xf32>
+//> + %4 = tfl.maximum %3, %1 : tensor<2x3xf32>

@@ -51,3 +51,14 @@ func.func @dilated(%x: tensor<5xf32>) -> tensor<3xf32> {
   return %y : tensor<3xf32>
 }
 //> refused: LiteRT's pools have no dilation
+
+func.func @stride_beyond_the_window(%x: tensor<7xf32>) -> tensor<2xf32> {
+  %n = stablehlo.constant dense<0xFF800000> : tensor<f32>
+  %y = "stablehlo.reduce_window"(%x, %n) <{window_dimensions = array<i64: 2>, window_strides = array<i64: 3>}> ({
+  ^bb0(%l: tensor<f32>, %r: tensor<f32>):
+    %z = stablehlo.maximum %l, %r : tensor<f32>
+    stablehlo.return %z : tensor<f32>
+  }) : (tensor<7xf32>, tensor<f32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+//> refused: XNNPACK takes no stride beyond the window, and the other kernel loses infinities

@@ -38,7 +38,10 @@ pub enum Place {
 impl Location {
     /// This location of an op in a function, as seen from one call of that function.
     pub fn called_from(&self, call: &Location) -> Location {
+        // Without a bound, the paths of deeply nested calls would grow with the square of their depth.
+        const LONG_PATH: usize = 512;
         let path = match (&call.path, &self.path) {
+            (Some(outer), _) if outer.len() > LONG_PATH => Some(outer.clone()),
             (Some(outer), Some(inner)) if !inner.starts_with(&**outer) => {
                 Some(format!("{outer}/{inner}").into())
             }

@@ -57,7 +57,8 @@ impl<'e> Val<'e> {
     /// Broadcasts as in NumPy.
     pub fn expand(self, dims: &[Dim]) -> Val<'e> {
         let leading = dims.len().saturating_sub(self.rank());
-        let same = |(&own, &wanted): (&Dim, &Dim)| own != 1 || wanted == 1;
+        // A symbolic size may turn out to be 1, unless it is known to be the size wanted.
+        let same = |(&own, &wanted): (&Dim, &Dim)| own == wanted || own != 1 && !own.is_symbolic();
         if crate::analysis::aligned(&self.dims(), dims.len()).iter().zip(dims).all(same) {
             return self.with_rank(dims.len());
         }

@@ -96,11 +96,29 @@ fn legalize_unary(graph: View, op: Node<Unary>) -> Outcome {
     rename(op.untyped(), builtin(code), Fit::Values)
 }
 
+/// The constant of zeros that `op` multiplies by or divides, and its other operand.
+fn zero_factor(op: Node<Binary>) -> Option<(Value, Value)> {
+    let pairs = [(op.lhs(), op.rhs()), (op.rhs(), op.lhs())];
+    let candidates = match (op.kind, op.ty().elem) {
+        (BinaryKind::Multiply, Elem::F32) => &pairs[..],
+        (BinaryKind::Divide, Elem::F32) => &pairs[..1],
+        _ => return None,
+    };
+    let is_zero =
+        |value| op.view.data(value).is_some_and(|data| data.scalars().all(|each| each.to_f64() == 0.0));
+    candidates.iter().copied().find(|&(value, _)| is_zero(value))
+}
+
 fn legalize_binary(_: View, op: Node<Binary>) -> Outcome {
     use BinaryKind::*;
     let arithmetic =
         |kind| Op::from(lite::Arithmetic { kind, fused_activation_function: lite::Activation::None });
     let elem = op.ty().elem;
+    if let Some((zero, other)) = zero_factor(op) {
+        // XNNPACK would replace the product by the constant, and lose its shape. Only the sign is left to find.
+        let edit = Edit::at(op);
+        return edit.replace(edit.of(other).bitcast(Elem::I32).lt(0).select(-edit.of(zero), edit.of(zero)));
+    }
     let (operator, fit) = match op.kind {
         And | Multiply | Minimum if elem == Elem::Bool => (builtin(Code::LogicalAnd), Fit::Values),
         Or | Add | Maximum if elem == Elem::Bool => (builtin(Code::LogicalOr), Fit::Values),

@@ -96,6 +96,8 @@ struct PoolAxis {
 
 fn lower_max_pool(_: View, window: Node<ReduceWindow>) -> Outcome {
     (plain_combiner(window) == Some(BinaryKind::Maximum)).matched()?;
+    let skips = window.slides.iter().zip(&window.window_dimensions).any(|(slide, &size)| slide.stride > size);
+    require!(!skips, "XNNPACK takes no stride beyond the window, and the other kernel loses infinities");
     let edit = Edit::at(window);
     pool(&edit, window, lite::PoolKind::Max, |pooled, _| pooled)
 }

@@ -83,10 +83,22 @@ fn lower_onnx_reshape<'e>(op: &Operator<'e>) -> Lowered<'e> {
             let permutation = op.attr::<Axes>("perm").unwrap_or_else(|| (0..rank).rev().collect());
             op.edit.add(Transpose { permutation }, &[x])
         }
-        "Expand" => x.expand(&stepdown_ir::broadcast_dims(&[
-            &x.ty(),
-            &x.ty().with_dims(op.required_sizes(1, "shape")?),
-        ])?),
+        "Expand" => {
+            let given = op.required_sizes(1, "shape")?;
+            let rank = rank.max(given.len());
+            // Either of two symbolic sizes may be the one that is 1.
+            let larger = |(own, given): (Dim, Dim)| match (
+                own.is_symbolic() && given.is_symbolic(),
+                own == 1 || given != 1 && own.is_symbolic(),
+            ) {
+                (true, _) => own.maximum(given),
+                (false, true) => given,
+                (false, false) => own,
+            };
+            x.expand(
+                &aligned(&dims, rank).into_iter().zip(aligned(&given, rank)).map(larger).collect::<Vec<_>>(),
+            )
+        }
         "Tile" => {
             let repeats = op.required_sizes(1, "repeats")?;
             valid(repeats.len() == rank, "it needs one repeat count per axis")?;
