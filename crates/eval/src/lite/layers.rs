@@ -206,6 +206,9 @@ pub fn pool_2d(op: &Pool2d, [input]: [Array; 1]) -> Result<Array> {
             kernels::arith(Arith::Div, pool(input, Arith::Add, 0.0)?, pool(ones, Arith::Add, 0.0)?)
         }
     };
+    // XNNPACK leaves a pool that skips elements to the built-in kernel, which clamps infinities.
+    let skips = sweeps.iter().any(|sweep| sweep.stride > sweep.size);
+    let result = if skips { kernels::clamp(result, f32::MIN, f32::MAX) } else { result };
     Ok(Finish { bias: None, limits: limits(op.fused_activation_function) }.apply(result))
 }
 

@@ -97,6 +97,7 @@ impl Model {
             let output = if is_own { index } else { self.copy(&mut subgraph, index) };
             subgraph.outputs.push(output);
         }
+        super::arena::guard(&mut subgraph);
         Ok(subgraph)
     }
 
@@ -172,7 +173,7 @@ impl Model {
 }
 
 impl Subgraph {
-    fn tensor(&mut self, name: String, ty: TensorType, buffer: u32) -> i32 {
+    pub fn tensor(&mut self, name: String, ty: TensorType, buffer: u32) -> i32 {
         self.tensors.push(Slot { name, ty, buffer });
         self.tensors.len() as i32 - 1
     }

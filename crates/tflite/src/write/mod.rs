@@ -1,5 +1,6 @@
 //! The writer. The FlatBuffer holds the graph alone; the weights follow it, one at a time.
 
+mod arena;
 mod encode;
 mod flatten;
 
