@@ -67,26 +67,9 @@ def longs(values):
 
 def unary(d):
     op = d.one(
-        *[
-            "Abs",
-            "Atan",
-            "Asinh",
-            "Ceil",
-            "Cos",
-            "Cosh",
-            "Erf",
-            "Exp",
-            "Floor",
-            "HardSwish",
-            "Mish",
-            "Neg",
-            "Relu",
-            "Round",
-            "Sigmoid",
-            "Sign",
-        ],
-        "Softplus",
-    )
+        "Abs", "Atan", "Asinh", "Ceil", "Cos", "Cosh", "Erf", "Exp", "Floor", "HardSwish", "Mish", "Neg", "Relu",
+        "Round", "Sigmoid", "Sign", "Softplus",
+    )  # fmt: skip
     return Case(op, [3 * d.floats(*d.shape(0))])
 
 
@@ -100,7 +83,7 @@ def activation(d):
 
 def arithmetic(d):
     op, shape = (
-        d.one(*["Add", "Sub", "Mul", "Div", "Mod", "Max", "Min", "Less", "GreaterOrEqual", "Equal", "Pow"]),
+        d.one("Add", "Sub", "Mul", "Div", "Mod", "Max", "Min", "Less", "GreaterOrEqual", "Equal", "Pow"),
         d.shape(0),
     )
     dtype = d.one(np.float32, np.int32, np.int64)
@@ -178,7 +161,7 @@ def einsum(d):
 
 
 def reduce(d):
-    op = "Reduce" + d.one(*["L1", "L2", "LogSumExp", "Max", "Mean", "Min", "Prod", "Sum", "SumSquare"])
+    op = "Reduce" + d.one("L1", "L2", "LogSumExp", "Max", "Mean", "Min", "Prod", "Sum", "SumSquare")
     x, attributes = d.floats(*d.shape()), {"keepdims": d.int(0, 1)}
     if d.int(0, 1):
         return Case(op, [x], attributes | {"axes": d.maybe(d.axes(x.ndim))}, opset=11)

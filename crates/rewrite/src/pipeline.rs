@@ -45,6 +45,7 @@ pub(crate) static PASSES: &[Pass] = &[
         onnx::resize::RULES,
         onnx::sampling::RULES,
         onnx::selection::RULES,
+        onnx::sequences::RULES,
         onnx::signal::RULES,
         onnx::losses::RULES,
         onnx::quantized::RULES,

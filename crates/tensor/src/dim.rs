@@ -192,9 +192,26 @@ impl Dim {
             Dim::ZERO => Dim::ZERO,
             rest if rest == divisor => Dim::ONE,
             rest if rest.constant().is_some() && divisor.constant().is_some() => rest.floor_div(divisor),
-            rest => Dim::of_factor(Factor::Quotient(rest, divisor)),
+            rest => match divisor.constant() {
+                Some(divisor) => rest.over_constant(divisor),
+                None => Dim::of_factor(Factor::Quotient(rest, divisor)),
+            },
         };
         Dim::of_terms(whole) + rest
+    }
+
+    /// A quotient in lowest terms, so that each way of writing one size gives the same expression.
+    fn over_constant(self, divisor: i64) -> Dim {
+        fn gcd(a: i64, b: i64) -> i64 {
+            if b == 0 { a.saturating_abs() } else { gcd(b, a.wrapping_rem(b)) }
+        }
+        let (constant, terms): (Vec<Term>, Vec<Term>) =
+            self.terms().into_iter().partition(|term| term.factors.is_empty());
+        let offset = constant.first().map_or(0, |term| term.coefficient);
+        let common = terms.iter().fold(divisor, |common, term| gcd(common, term.coefficient));
+        let reduced = terms.into_iter().map(|term| Term { coefficient: term.coefficient / common, ..term });
+        let dividend = Dim::of_terms(reduced) + offset.rem_euclid(divisor) / common;
+        Dim::of_factor(Factor::Quotient(dividend, (divisor / common).into())) + offset.div_euclid(divisor)
     }
 
     pub fn ceil_div(self, divisor: Dim) -> Dim {
@@ -369,6 +386,7 @@ mod tests {
         assert_eq!((b * n * 6).floor_div(b * 2), n * 3);
         assert_eq!((b * 4 + 3).floor_div(Dim::new(2)), b * 2 + 1);
         assert_eq!((b * 2).maximum(b), b * 2);
+        assert_eq!((n * 512 - 1).floor_div(Dim::new(1024)), (n + 1).floor_div(Dim::new(2)) - 1);
         assert_eq!((n * 2 - 1).to_string(), "2*n-1");
     }
 

@@ -95,6 +95,14 @@ impl<'e> Val<'e> {
         self.stride(axis, start, count, 1)
     }
 
+    /// Consecutive parts of one axis.
+    pub fn split(self, axis: usize, sizes: &[Dim]) -> Vec<Val<'e>> {
+        let part = |start: &mut Dim, &size: &Dim| {
+            Some(self.slice(axis, std::mem::replace(start, *start + size), size))
+        };
+        sizes.iter().scan(Dim::ZERO, part).collect()
+    }
+
     /// One position of an axis, which is dropped.
     pub fn at(self, axis: usize, index: usize) -> Val<'e> {
         self.slice(axis, index, 1).squeeze(axis)

@@ -26,7 +26,7 @@ impl<'e> Val<'e> {
 
 impl<'e> Edit<'e> {
     /// A tensor of type `ty` that holds `sizes`.
-    pub(super) fn holding(&'e self, sizes: Vec<Dim>, ty: &TensorType) -> Val<'e> {
+    pub fn holding(&'e self, sizes: Vec<Dim>, ty: &TensorType) -> Val<'e> {
         match sizes.iter().map(|size| size.constant()).collect::<Option<Vec<i64>>>().zip(ty.shape()) {
             Some((numbers, shape)) => self.tensor(Tensor::from_scalars(ty.elem, shape, numbers)),
             None => self.add_typed(Sizes { sizes }, &[], ty.clone()),

@@ -186,6 +186,11 @@ fn lower_onnx_control_flow<'e>(op: &Operator<'e>) -> Lowered<'e> {
     if op.node.regions().flat_map(Region::nodes).any(|inner| super::is_onnx(inner.op)) {
         return Err(Skip::Waiting);
     }
+    let mut given = op.node.regions().flat_map(Region::results);
+    require!(
+        given.all(|result| op.node.view.full_type(result).as_tensor().is_some()),
+        "a subgraph gives a sequence"
+    );
     let results = |index| {
         op.node
             .region(index)

@@ -1,5 +1,6 @@
 //! Arithmetic, comparisons, activations and casts.
 
+use super::float_sizes::truncated_sizes;
 use super::prelude::*;
 
 pub const RULES: &[Rule] = &[
@@ -155,7 +156,13 @@ fn lower_onnx_activation<'e>(op: &Operator<'e>) -> Lowered<'e> {
 fn lower_onnx_cast<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let x = op.input(0)?;
     Ok(match op.kind {
-        "Cast" => vec![x.convert(op.elem("to", x.elem())?)],
+        "Cast" => {
+            let ty = x.ty().with_elem(op.elem("to", x.elem())?);
+            let may_be_sizes =
+                x.elem().is_float() && matches!(ty.elem, Elem::I32 | Elem::I64) && x.weight().is_none();
+            let sizes = may_be_sizes.then(|| truncated_sizes(op.node.view, x.id)).flatten();
+            vec![sizes.map_or_else(|| x.convert(ty.elem), |sizes| op.edit.holding(sizes, &ty))]
+        }
         "CastLike" => vec![x.convert(op.input(1)?.elem())],
         "Dropout" => {
             let is_off = |index| {

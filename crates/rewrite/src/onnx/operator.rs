@@ -42,9 +42,10 @@ pub fn lower(node: Node, names: &str, function: for<'e> fn(&Operator<'e>) -> Low
     if is_waiting(node) {
         return Err(Skip::Waiting);
     }
-    if let Some(ty) =
-        node.inputs().map(|input| node.view.full_type(input)).find(|ty| ty.as_tensor().is_none())
-    {
+    let takes_sequence = full_name.starts_with("Sequence") && full_name != "SequenceConstruct"
+        || full_name == "ConcatFromSequence";
+    let mut types = node.inputs().skip(takes_sequence.into()).map(|input| node.view.full_type(input));
+    if let Some(ty) = types.find(|ty| ty.as_tensor().is_none()) {
         let reason =
             format!("an operand of type {ty} has no known rank, or an element type that LiteRT lacks");
         return Err(Skip::with_remedy(

@@ -122,7 +122,12 @@ fn lower_onnx_reshape<'e>(op: &Operator<'e>) -> Lowered<'e> {
 
 fn range<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
     let (start, step) = (op.input(0)?.reshape([]), op.input(2)?.reshape([]));
-    let count = if start.elem().is_float() {
+    let counts_up = start.splat() == Some(Scalar::Float(0.0)) && step.splat() == Some(Scalar::Float(1.0));
+    let size =
+        op.node.view.def::<Convert>(op.input(1)?.id).and_then(|limit| op.edit.of(limit.input()).sizes());
+    let count = if let (true, Some([size])) = (counts_up, size.as_deref()) {
+        *size
+    } else if start.elem().is_float() {
         let number =
             |index, name| op.numbers(index, name).map(|values| values.first().copied().unwrap_or(0.0));
         Dim::new(((number(1, "limit")? - number(0, "start")?) / number(2, "delta")?).ceil() as i64)

@@ -49,9 +49,7 @@ fn lower_onnx_slice<'e>(op: &Operator<'e>) -> Lowered<'e> {
             (0..count).map(|part| if part + 1 < count { even } else { x.dim(axis) - even * part }).collect()
         };
         let sizes = op.sizes(1, "split")?.filter(|sizes| !sizes.is_empty()).unwrap_or_else(even_parts);
-        return Ok((0..sizes.len())
-            .map(|part| x.slice(axis, sizes[..part].iter().copied().sum::<Dim>(), sizes[part]))
-            .collect());
+        return Ok(x.split(axis, &sizes));
     }
     let (starts, ends) = (op.required_sizes(1, "starts")?, op.required_sizes(2, "ends")?);
     let axes = op.axes(3, x.rank())?.unwrap_or_else(|| (0..starts.len().min(x.rank())).collect());
