@@ -1,4 +1,4 @@
-"""Ops that take positions as values, some of them out of range."""
+"""Ops that take positions as values, some of them out of range, and random bits."""
 
 from dataclasses import dataclass
 
@@ -86,4 +86,13 @@ def scatter(g):
     g.keep(g.op("scatter", x, w.indices, g.weight(x.elem, w.shape), attrs=attrs, regions=[body]))
 
 
-MOVES = [dynamic_slice, gather, gather, scatter, scatter]
+def random_bits(g):
+    shape, elem = g.shape(g.rng.randint(0, 3)), g.rng.choice(["ui32", "ui32", "ui8", "ui16"])
+    attrs = f"rng_algorithm = #stablehlo<rng_algorithm {g.rng.choice(['DEFAULT', 'THREE_FRY', 'PHILOX'])}>"
+    state = g.input("ui64", [2], (0, 2**62))
+    for _ in range(g.rng.randint(1, 2)):
+        state, bits = g.ops("rng_bit_generator", [state], [("ui64", [2]), (elem, shape)], attrs)
+        g.keep(bits)
+
+
+MOVES = [random_bits, dynamic_slice, gather, gather, scatter, scatter]

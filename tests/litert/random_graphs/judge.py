@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from harness import run_litert, run_stepdown, stepdown
+from harness import KERNELS, run_litert, run_stepdown, stepdown
 
 # `rounding` and `nan` mean that LiteRT differs from the source, and that the check found that cause.
 HARMLESS = ("pass", "refused", "rounding", "nan")
@@ -56,9 +56,19 @@ def judge(program, folder: Path):
         return Outcome(
             "crash" if "fault in stepdown" in done.stderr and kind == "refused" else kind, done.stderr.strip()
         )
-    actual = run_litert(result, inputs, "xnnpack")
-    if isinstance(actual, str):
-        return Outcome("unrunnable", actual)
+    for kernels in KERNELS:
+        actual = run_litert(result, inputs, kernels)
+        if isinstance(actual, str):
+            return Outcome("unrunnable", f"{kernels}: {actual}")
+        outcome = compare(actual, expected, inputs, folder, text)
+        # The built-in kernels clamp infinities.
+        if outcome.kind != "pass" or any(np.isinf(y).any() for y in expected) or re.search('0x(000080.f|00.c)"', text):
+            break
+    return Outcome(outcome.kind, outcome.detail and f"{kernels}: {outcome.detail}")
+
+
+def compare(actual, expected, inputs, folder, text):
+    source, result = folder / "model.mlir", folder / "model.tflite"
     why = mismatch(actual, expected, 3e-2 if "bf16" in text else 8e-3 if "f16" in text else 2e-4)
     if not why:
         return Outcome("pass")

@@ -42,6 +42,12 @@ def convolution(g):
     g.keep(dressed(g, result, target.index("f")))
 
 
+def wide_layer(g):
+    """Enough channels and pixels for the kernels to take their main paths."""
+    g.keep(g.input("f32", [1, g.rng.randint(5, 13), g.rng.randint(5, 13), g.rng.choice([16, 33])]))
+    g.rng.choice([convolution, dot])(g)
+
+
 def dressed(g, x, axis):
     """With the scales, shifts and activations that follow a layer, now and then on another axis."""
     while x.rank and x.elem in FLOATS and g.chance(0.55):
@@ -176,6 +182,6 @@ def spectrum(g):
     )
 
 
-MOVES = [convolution, convolution, convolution, dot, dot, dot, activation, softmax, normalization, spectrum]
+MOVES = [wide_layer, convolution, convolution, convolution, dot, dot, dot, activation, softmax, normalization, spectrum]
 # What stands between the layers of real models.
 COMPANIONS = [arithmetic, transpose, transpose, reshape, pad, activation]

@@ -105,4 +105,16 @@ def iota(g):
     g.keep(g.op(g.rng.choice(["add", "multiply"]), x, g.iota(x.elem, x.shape, g.rng.randrange(x.rank))))
 
 
-MOVES = [transpose, transpose, reshape, reshape, broadcast, slice_, concatenate, pad, reverse, iota]
+def through_nothing(g):
+    """An empty tensor, from which only initial and padding values remain."""
+    x = g.pick(NUMBERS, SOME_RANK)
+    axis = g.rng.randrange(x.rank)
+    empty = sliced(g, x, [range(0 if own == axis else size) for own, size in enumerate(x.shape)])
+    empty = g.op("add", empty, empty) if g.chance(0.5) else empty
+    if g.chance(0.5):
+        g.keep(g.reduce("add", empty, [axis], g.weight(x.elem, [])))
+    else:
+        g.keep(padded(g, empty, g.weight(x.elem, []), [(2 * (own == axis), 0, 0) for own in range(x.rank)]))
+
+
+MOVES = [through_nothing, transpose, transpose, reshape, reshape, broadcast, slice_, concatenate, pad, reverse, iota]
