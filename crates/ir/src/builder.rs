@@ -271,9 +271,7 @@ impl<'g> Builder<'g> {
 
     /// A new region like `region`, in which `captures` stand for what that one captures.
     pub fn copy_region(&mut self, region: Region, captures: &[Value]) -> Result<Body, TypeError> {
-        let types: Vec<Type> =
-            region.params().iter().map(|&param| region.view.full_type(param).clone()).collect();
-        let params = self.open_region(&types)?;
+        let params = self.open_region(&region.param_types())?;
         let results = self.inline(region, &[&params, captures].concat())?;
         self.close_region(&results)
     }

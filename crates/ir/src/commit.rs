@@ -2,7 +2,7 @@
 
 use crate::error::{ensure, type_error};
 use crate::graph::NEVER;
-use crate::{Graph, Op, OpId, Patch, RegionId, RuleInfo, Step, Type, TypeError, Value};
+use crate::{Graph, Op, OpId, Patch, RegionId, RuleInfo, Step, Type, TypeError};
 use std::mem::take;
 
 impl Graph {
@@ -22,8 +22,6 @@ impl Graph {
     /// Calls are verified last, because a function may be defined after its callers.
     fn verify_calls(&self) -> Result<(), TypeError> {
         let view = self.source();
-        let types =
-            |values: &[Value]| values.iter().map(|&value| view.full_type(value).clone()).collect::<Vec<_>>();
         for node in view.nodes() {
             let Some(name) = node.callee() else { continue };
             let place = node.location();
@@ -34,7 +32,7 @@ impl Graph {
             for (ours, theirs) in
                 [(node.operands(), body.params().to_vec()), (node.results().collect(), body.results())]
             {
-                let (ours, theirs) = (types(&ours), types(&theirs));
+                let (ours, theirs) = (view.types(&ours), view.types(&theirs));
                 ensure!(
                     Type::meet_all(&ours, &theirs).is_some(),
                     "a call has ({}) where @{name} has ({}) (called at {place})",

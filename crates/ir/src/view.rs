@@ -97,6 +97,10 @@ impl<'g> View<'g> {
         &self.value_data(value).ty
     }
 
+    pub fn types(self, values: &[Value]) -> Vec<Type> {
+        values.iter().map(|&value| self.full_type(value).clone()).collect()
+    }
+
     /// The type of a value known to be a tensor, as around any op that `Op::takes_only_tensors`.
     pub fn ty(self, value: Value) -> &'g TensorType {
         self.full_type(value).tensor()
@@ -170,6 +174,14 @@ impl<'g> Region<'g> {
     /// The parameters that stand for outer values, in the order of `Body::captures`.
     pub fn captured(self) -> &'g [Value] {
         &self.data().captured
+    }
+
+    pub fn param_types(self) -> Vec<Type> {
+        self.view.types(self.params())
+    }
+
+    pub fn result_types(self) -> Vec<Type> {
+        self.view.types(&self.results())
     }
 
     pub fn terminator(self) -> Node<'g> {

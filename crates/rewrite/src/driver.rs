@@ -34,9 +34,9 @@ pub fn run(graph: &mut Graph, settings: &Settings, progress: &mut dyn FnMut(Prog
         let enabled = |rule: &&Rule| !settings.disabled.iter().any(|name| name == rule.info.name);
         let rules = extra.chain(pass.rules()).filter(enabled).collect();
         let mut report = |steps| progress(Progress { stage: pass.stage, steps, fraction });
-        Driver::new(graph, rules, pass.stage, pass.enters_scalar_regions()).run(settings, &mut report)?;
-        if index == 1 {
-            prepare::check_refined(graph.head())?;
+        Driver::new(graph, rules, pass.stage).run(settings, &mut report)?;
+        if pass.rules().any(|rule| rule.info.name == "refine_shapes") {
+            export_check::check_refined(graph.head())?;
         }
     }
     export_check::check(graph.head(), settings)
@@ -48,7 +48,7 @@ pub fn apply(graph: &mut Graph, names: &[&str], settings: &Settings) -> Result<(
     let stage = chosen.first().map_or("prepare", |&(stage, _)| stage);
     prepare::check_source(graph.head(), settings)?;
     let rules = chosen.into_iter().map(|(_, rule)| rule).collect();
-    Driver::new(graph, rules, stage, matches!(stage, "prepare" | "import")).run(settings, &mut |_| {})
+    Driver::new(graph, rules, stage).run(settings, &mut |_| {})
 }
 
 fn rule_named(name: &str, settings: &Settings) -> Result<(&'static str, &'static Rule)> {
@@ -64,7 +64,6 @@ struct Driver<'g> {
     rules: Vec<&'static Rule>,
     by_root: FxHashMap<OpTag, Vec<&'static Rule>>,
     stage: &'static str,
-    enters_scalar_regions: bool,
     queue: VecDeque<OpId>,
     queued: Vec<bool>,
     /// For each op, how many rewrites of this pass led to it.
@@ -73,14 +72,9 @@ struct Driver<'g> {
 }
 
 impl<'g> Driver<'g> {
-    fn new(
-        graph: &'g mut Graph,
-        rules: Vec<&'static Rule>,
-        stage: &'static str,
-        enters_scalar_regions: bool,
-    ) -> Self {
+    fn new(graph: &'g mut Graph, rules: Vec<&'static Rule>, stage: &'static str) -> Self {
         let (by_root, queue, queued, generations, seen) = Default::default();
-        Driver { graph, rules, by_root, stage, enters_scalar_regions, queue, queued, generations, seen }
+        Driver { graph, rules, by_root, stage, queue, queued, generations, seen }
     }
 
     fn run(mut self, settings: &Settings, progress: &mut dyn FnMut(usize)) -> Result<()> {
@@ -132,7 +126,9 @@ impl<'g> Driver<'g> {
     fn first_match(&mut self, id: OpId) -> Result<Option<(Patch, &'static Rule)>> {
         let view = self.graph.head();
         let node = view.node(id);
-        if !view.contains(id) || !(self.enters_scalar_regions || holds_tensor_code(node.parent())) {
+        // Reducers and comparators stay as they are once prepared, for their op's lowering to read.
+        let enters_scalar_regions = matches!(self.stage, "prepare" | "import");
+        if !view.contains(id) || !(enters_scalar_regions || holds_tensor_code(node.parent())) {
             return Ok(None);
         }
         let tag = node.tag();

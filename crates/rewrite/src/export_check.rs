@@ -1,11 +1,12 @@
 //! Holds the final graph against what LiteRT runs, and explains every op that stands in the way.
 
-use crate::analysis::holds_tensor_code;
+use crate::analysis::{has_size, holds_tensor_code};
 use crate::onnx::{is_onnx, is_waiting};
 use crate::pipeline::all_rules;
+use crate::prepare::each_op;
 use crate::{Action, Refusal, Rule, Settings, Skip, why_not};
 use rustc_hash::FxHashMap;
-use stepdown_ir::{Diagnostic, Elem, Error, ErrorKind, Node, Op, Region, Result, Type, View};
+use stepdown_ir::{Diagnostic, Dim, Elem, Error, ErrorKind, Node, Op, Region, Result, Type, View};
 
 const REWRITE_IT: &str =
     "write this part of the model with other operations, or compute it outside the model";
@@ -17,7 +18,39 @@ pub fn check(view: View, settings: &Settings) -> Result<()> {
             offenders.extend(objection(node, settings).map(|why| (node, why)))
         });
     }
-    // One entry for each kind of problem, however often it occurs.
+    report(offenders)
+}
+
+/// Rules take equal sizes to be proven equal, so none may be a bare `?` when they run.
+pub fn check_refined(view: View) -> Result<()> {
+    let is_open = |value| has_size(view, value, Dim::UNKNOWN);
+    let mut offenders = Vec::new();
+    for function in view.entries() {
+        each_op(view.region(function.region), &mut |node| {
+            // Only the op where a size is lost is at fault, or the first to read an input that has none.
+            let is_inherited =
+                |input| is_open(input) && (view.producer(input).is_some() || node.parent().owner().is_some());
+            if node.inputs().chain(node.results()).any(is_open) && !node.inputs().any(is_inherited) {
+                let lost = Refusal {
+                    reason: "a size around it does not follow from the inputs' shapes".into(),
+                    remedy: Some("give the tensor a fixed size and pad it, or fix the inputs with --shape"),
+                };
+                offenders.push((
+                    node,
+                    if matches!(node.op, Op::CustomCall(_) | Op::Opaque(_)) {
+                        no_lowering(node.op)
+                    } else {
+                        lost
+                    },
+                ));
+            }
+        });
+    }
+    report(offenders)
+}
+
+/// One entry for each kind of problem, however often it occurs.
+fn report(offenders: Vec<(Node, Refusal)>) -> Result<()> {
     let (mut diagnostics, mut index) = (Vec::<Diagnostic>::new(), FxHashMap::default());
     for (node, Refusal { reason, remedy }) in offenders {
         let message = format!("cannot convert {}: {reason}", title(node));
@@ -100,15 +133,16 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
         .pop()
         .map(|(_, why)| why)
         .or_else(|| unknown_type().filter(|_| !is_onnx(node.op)))
-        .or_else(|| match node.op {
-            Op::CustomCall(_) => refusal(
-                "it runs code outside the model".into(),
-                Some("replace the call, such as a LAPACK routine or a callback, by plain array operations"),
-            ),
-            op if op.name() == "onnx.Unique" => refusal(
-                "the shape of its result depends on the data".into(),
-                Some("end the model before it, and do this step in the application"),
-            ),
-            _ => refusal("LiteRT has no operator for it".into(), None),
-        })
+        .or_else(|| Some(no_lowering(node.op)))
+}
+
+fn no_lowering(op: &Op) -> Refusal {
+    let (reason, remedy) = match op {
+        Op::CustomCall(_) => (
+            "it runs code outside the model",
+            Some("replace the call, such as a LAPACK routine or a callback, by plain array operations"),
+        ),
+        _ => ("stepdown has no way to write it in LiteRT's operators", None),
+    };
+    Refusal { reason: reason.into(), remedy }
 }

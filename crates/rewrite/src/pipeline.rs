@@ -1,7 +1,8 @@
 //! The order of the rules.
 
+use crate::analysis::has_size;
 use crate::{Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, recognize, simplify};
-use stepdown_ir::{OpId, RuleInfo, View};
+use stepdown_ir::{Dim, OpId, RuleInfo, View};
 
 /// Rules that run together until none applies. For one op, earlier rules are tried first.
 pub(crate) struct Pass {
@@ -12,11 +13,6 @@ pub(crate) struct Pass {
 impl Pass {
     pub fn rules(&self) -> impl Iterator<Item = &'static Rule> + use<> {
         self.groups.iter().copied().flatten()
-    }
-
-    /// Reducers and comparators stay as they are once prepared, for their op's lowering to read.
-    pub fn enters_scalar_regions(&self) -> bool {
-        matches!(self.stage, "prepare" | "import")
     }
 }
 
@@ -120,11 +116,13 @@ pub fn why_not(view: View, op: OpId) -> Vec<(&'static RuleInfo, Refusal)> {
         }
     };
     let node = view.node(op);
-    // Rules take sizes that are equal to be proven so, which does not hold before shapes are refined.
-    let open = |value| {
-        view.full_type(value).as_tensor().is_some_and(|ty| ty.dims().contains(&stepdown_ir::Dim::UNKNOWN))
-    };
-    if !view.contains(op) || node.inputs().chain(node.results()).any(open) {
+    // Rules count on what the first stages leave: no size that is unknown, and no tensor that is empty.
+    if !view.contains(op)
+        || node
+            .inputs()
+            .chain(node.results())
+            .any(|value| has_size(view, value, Dim::UNKNOWN) || has_size(view, value, Dim::ZERO))
+    {
         return Vec::new();
     }
     all_rules().into_iter().filter_map(verdict).collect()

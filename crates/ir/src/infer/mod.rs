@@ -11,7 +11,7 @@ mod structure;
 pub use elementwise::broadcast_dims;
 
 use crate::error::{ensure, type_error};
-use crate::{Dim, Op, Region, TensorType, Type, TypeError, Value};
+use crate::{Dim, Op, Region, TensorType, Type, TypeError};
 
 pub(crate) struct BodyType {
     pub params: Vec<Type>,
@@ -35,10 +35,8 @@ pub(crate) trait Infer {
 impl Op {
     /// Verifies the op on other operand types than it was built with, and gives its result types.
     pub fn retyped(&self, operands: &[Type], regions: &[Region], declared: &[Type]) -> Inferred {
-        let body = |region: &Region| {
-            let types = |values: &[Value]| values.iter().map(|&v| region.view.full_type(v).clone()).collect();
-            BodyType { params: types(region.params()), results: types(&region.results()) }
-        };
+        let body =
+            |region: &Region| BodyType { params: region.param_types(), results: region.result_types() };
         let (operands, bodies): (Vec<_>, Vec<_>) =
             (operands.iter().collect(), regions.iter().map(body).collect());
         self.result_types(&Signature { operands: &operands, bodies: &bodies, declared })

@@ -133,3 +133,8 @@ pub fn sizes_of(graph: View, value: Value) -> Option<Vec<Dim>> {
         || Some(graph.data(value)?.scalars().map(|size| Dim::new(size.to_i128() as i64)).collect());
     graph.def::<Sizes>(value).map(|op| op.sizes.clone()).or_else(constants)
 }
+
+/// Whether `value` is a tensor with an axis of this size.
+pub fn has_size(graph: View, value: Value, size: Dim) -> bool {
+    graph.full_type(value).as_tensor().is_some_and(|ty| ty.dims().contains(&size))
+}

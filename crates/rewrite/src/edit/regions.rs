@@ -21,9 +21,7 @@ impl<'e> Edit<'e> {
     pub fn inline(&'e self, region: Region, arguments: &[Val<'e>]) -> Vec<Val<'e>> {
         match self.attempt(|builder| builder.inline(region, &ids(arguments))) {
             Some(results) => self.all(results),
-            None => {
-                self.stand_ins(region.results().iter().map(|&result| region.view.full_type(result).clone()))
-            }
+            None => self.stand_ins(region.result_types()),
         }
     }
 

@@ -87,7 +87,7 @@ fn legalize_reverse(_: View, reverse: Node<Reverse>) -> Outcome {
 }
 
 /// Pads by amounts of either sign, which may be symbolic.
-pub fn pad<'e>(mut x: Val<'e>, value: Val<'e>, low: &[Dim], high: &[Dim], interior: &[i64]) -> Val<'e> {
+fn pad<'e>(mut x: Val<'e>, value: Val<'e>, low: &[Dim], high: &[Dim], interior: &[i64]) -> Val<'e> {
     let (edit, rank) = (x.edit, x.rank());
     // The padding value is data too, so it follows the input when that is widened.
     let with_value = |x: Val<'e>, code: Code, amounts: Val<'e>, dims: Vec<Dim>| {

@@ -14,7 +14,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// The axes along which the window does anything.
-pub fn active_axes(window: &ReduceWindow) -> Axes {
+fn active_axes(window: &ReduceWindow) -> Axes {
     (0..window.slides.len())
         .filter(|&axis| window.window_dimensions[axis] != 1 || window.slides[axis] != Slide::UNIT)
         .collect()

@@ -58,12 +58,10 @@ fn flatten_control_flow_tuples(graph: View, node: Node) -> Outcome {
     node.inputs().chain(node.results()).any(is_tuple).matched()?;
 
     let edit = Edit::at(node);
-    let types_of =
-        |values: &[Value]| values.iter().map(|&value| graph.full_type(value).clone()).collect::<Vec<_>>();
     let flatten = |(region, body): (Region, stepdown_ir::Body)| {
-        let (params, captures) = (types_of(region.params()), unpack(&edit.all(body.captures.clone())));
+        let (params, captures) = (graph.types(region.params()), unpack(&edit.all(body.captures.clone())));
         edit.region(&leaf_types(&params), |leaves| {
-            let types = [params.clone(), types_of(&body.captures)].concat();
+            let types = [params.clone(), graph.types(&body.captures)].concat();
             unpack(&edit.inline(region, &pack(&edit, &types, &mut leaves.iter().chain(&captures).copied())))
         })
     };

@@ -36,12 +36,8 @@ fn module_has_one_device(graph: View) -> bool {
     count("mhlo.num_partitions") == 1 && count("mhlo.num_replicas") == 1
 }
 
-fn types(graph: View, values: &[Value]) -> Vec<Type> {
-    values.iter().map(|&value| graph.full_type(value).clone()).collect()
-}
-
 fn forward_operands(graph: View, node: Node) -> Outcome {
-    one_device(Type::meet_all(&types(graph, &node.operands()), &node.result_types()).is_some())?;
+    one_device(Type::meet_all(&graph.types(&node.operands()), &node.result_types()).is_some())?;
     let edit = Edit::at(node);
     edit.replace_all(&edit.operands())
 }
@@ -60,11 +56,9 @@ fn remove_annotation(graph: View, node: Node) -> Outcome {
 
 fn inline_manual_computation(graph: View, manual: Node<ManualComputation>) -> Outcome {
     let body = manual.region(0);
-    let whole_inputs = types(graph, body.params()) == types(graph, &manual.operands());
+    let whole_inputs = graph.types(body.params()) == graph.types(&manual.operands());
     one_device(
-        module_has_one_device(graph)
-            && whole_inputs
-            && types(graph, &body.results()) == manual.result_types(),
+        module_has_one_device(graph) && whole_inputs && graph.types(&body.results()) == manual.result_types(),
     )?;
     let edit = Edit::at(manual);
     edit.replace_all(&edit.inline(body, &edit.all(manual.inputs())))

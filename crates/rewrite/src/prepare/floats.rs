@@ -1,6 +1,6 @@
 //! Computing every float in f32, the one width that LiteRT has all kernels for.
 
-use super::rebuild::{Rewriter, add_copy, param_types, replace_function};
+use super::rebuild::{Rewriter, add_copy, replace_function};
 use super::source_check::each_op;
 use crate::Settings;
 use crate::prelude::*;
@@ -52,12 +52,11 @@ impl Retype {
         });
         affected.matched()?;
 
-        let params = param_types(region);
+        let params = region.param_types();
         replace_function(graph, function.clone(), &params, |builder, arguments| {
             let arguments = convert_all(builder, arguments, &self.types(&params))?;
             let results = self.ops(builder, region, &arguments)?;
-            let types: Vec<Type> =
-                region.results().iter().map(|&result| graph.full_type(result).clone()).collect();
+            let types: Vec<Type> = region.result_types();
             convert_all(builder, &results, &types)
         })
     }
@@ -94,7 +93,7 @@ impl Rewriter for Retype {
             _ => false,
         };
         if !keeps_width {
-            let bodies = self.bodies(builder, node, inputs, |region| this.types(&param_types(region)))?;
+            let bodies = self.bodies(builder, node, inputs, |region| this.types(&region.param_types()))?;
             return Ok(add_copy(builder, node, node.op.clone(), operands, &bodies, &this.types(&results))?);
         }
         let types: Vec<Type> = node.inputs().map(|input| node.view.full_type(input).clone()).collect();
@@ -103,7 +102,7 @@ impl Rewriter for Retype {
         } else {
             convert_all(builder, inputs, &types)?
         };
-        let bodies = Retype(&[]).bodies(builder, node, &inputs, param_types)?;
+        let bodies = Retype(&[]).bodies(builder, node, &inputs, |region| region.param_types())?;
         let values = add_copy(builder, node, node.op.clone(), &inputs[..operands.len()], &bodies, &results)?;
         convert_all(builder, &values, &this.types(&results))
     }

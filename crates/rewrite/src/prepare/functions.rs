@@ -2,7 +2,7 @@
 
 use super::calls::leaf_types;
 use super::names_input;
-use super::rebuild::{param_types, replace_function};
+use super::rebuild::replace_function;
 use super::source_check::each_op;
 use crate::Settings;
 use crate::prelude::*;
@@ -37,7 +37,7 @@ fn remove_unused_functions(graph: View, _: &Function, _: &Settings) -> Outcome {
 
 fn bind_weights(graph: View, function: &Function, settings: &Settings) -> Outcome {
     let region = graph.region(function.region);
-    let types = param_types(region);
+    let types = region.param_types();
     let given = |index| settings.weights.iter().find(|(name, _)| names_input(function, index, name));
     let free: Vec<usize> = (0..types.len()).filter(|&index| given(index).is_none()).collect();
     (free.len() < types.len()).matched()?;
@@ -94,8 +94,8 @@ fn flatten_signature(graph: View, function: &Function, _: &Settings) -> Outcome 
     }
 
     let region = graph.region(function.region);
-    let inputs = param_types(region);
-    let outputs: Vec<Type> = region.results().iter().map(|&result| graph.full_type(result).clone()).collect();
+    let inputs = region.param_types();
+    let outputs: Vec<Type> = region.result_types();
     inputs.iter().chain(&outputs).any(|ty| matches!(ty, Type::Tuple(_))).matched()?;
 
     let names = |types: &[Type], names: &[Option<std::sync::Arc<str>>]| {

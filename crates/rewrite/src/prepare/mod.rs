@@ -15,7 +15,7 @@ mod source_check;
 pub mod symbolic_windows;
 
 pub use shapes::assumptions;
-pub use source_check::{check_refined, check_source};
+pub use source_check::{check_source, each_op};
 
 use stepdown_ir::Function;
 

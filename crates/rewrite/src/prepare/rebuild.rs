@@ -66,10 +66,6 @@ pub fn add_copy(
     Ok(results)
 }
 
-pub fn param_types(region: Region) -> Vec<Type> {
-    region.params().iter().map(|&param| region.view.full_type(param).clone()).collect()
-}
-
 /// A patch that gives `function` a new body with `params`, which returns what `build` does.
 pub fn replace_function(
     graph: View,

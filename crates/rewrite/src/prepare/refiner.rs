@@ -1,6 +1,6 @@
 //! Rebuilds a function for given parameter types, inferring every other type from them.
 
-use super::rebuild::{Rewriter, add_copy, param_types, replace_function};
+use super::rebuild::{Rewriter, add_copy, replace_function};
 use super::shapes::{assertion_message, constraint};
 use super::size_values::{SizeValues, floor_division, is_size};
 use super::symbolic_windows::{self, SymbolicWindow};
@@ -29,7 +29,7 @@ impl Refiner {
     pub fn function(&mut self, graph: View, function: &Function, params: &[Type]) -> Outcome {
         let region = graph.region(function.region);
         for (old, new) in
-            param_types(region).iter().zip(params).filter_map(|(a, b)| a.as_tensor().zip(b.as_tensor()))
+            region.param_types().iter().zip(params).filter_map(|(a, b)| a.as_tensor().zip(b.as_tensor()))
         {
             self.renamed.extend(
                 old.dims().iter().zip(new.dims()).filter_map(|(old, &new)| Some((old.as_symbol()?, new))),
@@ -273,7 +273,7 @@ impl Refiner {
                 builder,
                 node,
                 inputs,
-                |region| if is_loop { types.clone() } else { param_types(region) },
+                |region| if is_loop { types.clone() } else { region.param_types() },
             )?;
         if matches!(op, Op::While(_) | Op::If(_) | Op::Case(_)) {
             declared = if is_loop { types } else { builder.result_types(bodies[0].region) };

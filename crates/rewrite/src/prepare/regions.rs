@@ -66,7 +66,7 @@ fn sink_constants(graph: View, node: Node) -> Outcome {
 
     let edit = Edit::at(node);
     let sink = |(region, body): (Region, stepdown_ir::Body)| {
-        let params: Vec<Type> = region.params().iter().map(|&param| graph.full_type(param).clone()).collect();
+        let params: Vec<Type> = region.param_types();
         edit.region(&params, |params| {
             let inner = |&capture| {
                 graph.constant(capture).map_or(edit.of(capture), |weight| edit.constant(weight.clone()))

@@ -3,7 +3,6 @@
 //! The `dynamic_*` ops become their static forms, so that every later rule applies to them too.
 
 use super::names_input;
-use super::rebuild::param_types;
 use super::refiner::Refiner;
 use super::source_check::each_op;
 use crate::Settings;
@@ -72,7 +71,7 @@ fn map_dims(types: &[Type], change: impl Fn(usize, usize, Dim) -> Dim) -> Vec<Ty
 
 /// The parameter types with a symbol for each `?`, named as in the source and shared where sizes must agree.
 fn symbolic_params(graph: View, function: &Function) -> Vec<Type> {
-    let declared = param_types(graph.region(function.region));
+    let declared = graph.region(function.region).param_types();
     let symbol = |index, axis| Dim::symbol(&format!("input_{index}_dim{axis}"));
     let mut params =
         map_dims(&declared, |index, axis, dim| if dim == Dim::UNKNOWN { symbol(index, axis) } else { dim });
@@ -91,7 +90,7 @@ fn symbolic_params(graph: View, function: &Function) -> Vec<Type> {
 fn refine_shapes(graph: View, function: &Function, _: &Settings) -> Outcome {
     let region = graph.region(function.region);
     let is_unknown = |ty: &Type| ty.as_tensor().is_some_and(|ty| ty.dims().contains(&Dim::UNKNOWN));
-    let mut needed = param_types(region).iter().any(is_unknown);
+    let mut needed = region.param_types().iter().any(is_unknown);
     each_op(region, &mut |node| needed |= takes_sizes(node) || node.result_types().iter().any(is_unknown));
     needed.matched()?;
     Refiner::default().function(graph, function, &symbolic_params(graph, function))
@@ -122,7 +121,7 @@ fn fix_input_shapes(graph: View, function: &Function, settings: &Settings) -> Ou
     let fixed = map_dims(&params, |index, axis, dim| {
         shape_of(index).map_or(fix(dim), |(_, shape)| shape[axis].into())
     });
-    (fixed != param_types(graph.region(function.region))).matched()?;
+    (fixed != graph.region(function.region).param_types()).matched()?;
     Refiner::at_users_sizes().function(graph, function, &fixed)
 }
 

@@ -4,7 +4,7 @@ use super::names_input;
 use crate::Settings;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
-use stepdown_ir::{Dim, Error, Node, Region, Result, View};
+use stepdown_ir::{Error, Node, Region, Result, View};
 
 /// The most ops that a model may have once its calls are inlined.
 const MAX_INLINED_OPS: usize = 2_000_000;
@@ -69,29 +69,6 @@ fn check_calls(view: View) -> Result<()> {
         return Err(error.help("write repeated parts as a loop"));
     }
     Ok(())
-}
-
-/// Rules take equal sizes to be proven equal, so none may be a bare `?`.
-pub fn check_refined(view: View) -> Result<()> {
-    let open = |value| view.full_type(value).as_tensor().is_some_and(|ty| ty.dims().contains(&Dim::UNKNOWN));
-    let mut culprit = None;
-    for function in view.entries() {
-        each_op(view.region(function.region), &mut |node| {
-            if culprit.is_none() && node.inputs().chain(node.results()).any(open) {
-                culprit = Some(node);
-            }
-        });
-    }
-    culprit.map_or(Ok(()), |node| {
-        let message = format!(
-            "cannot convert `{}`: a size around it does not follow from the inputs' shapes",
-            node.name()
-        );
-        Err(node.blame(
-            Error::unsupported(message)
-                .help("give the tensor a fixed size and pad it, or fix the inputs with --shape"),
-        ))
-    })
 }
 
 /// Visits the ops of `region` and of the regions within, in order.

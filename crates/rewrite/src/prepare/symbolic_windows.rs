@@ -3,7 +3,6 @@
 //! Its operands are n inputs, n initial values, then the sizes, strides, base dilations, window
 //! dilations and padding. Its reducer is a function.
 
-use super::rebuild::param_types;
 use crate::prelude::*;
 use stepdown_ir::Attr;
 
@@ -101,7 +100,7 @@ fn pad_symbolic_window(graph: View, call: Node<CustomCall>) -> Outcome {
         );
     }
     let slides = window.slides.iter().map(|slide| Slide { base_dilation: 1, ..*slide }).collect();
-    let body = edit.region(&param_types(reducer), |params| edit.inline(reducer, params));
+    let body = edit.region(&reducer.param_types(), |params| edit.inline(reducer, params));
     edit.replace_all(&edit.add_op(
         ReduceWindow { window_dimensions, slides },
         &operands,
