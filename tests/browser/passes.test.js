@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { converted, drawn } from "./browser.js";
-import { button, choose, inspector, pageTest, pictureWords, press } from "./page.js";
+import { button, choose, fromMenu, inspector, pageTest, pictureWords, press } from "./page.js";
 
 const module = (...ops) =>
   `module {\n  func.func @main(%x: i32) -> i32 {\n    ${ops.join("\n    ")}\n    return %y : i32\n  }\n}\n`;
@@ -24,7 +24,10 @@ async function changedOps(page) {
 }
 
 pageTest("two models are compared by structure", async (page) => {
-  await choose(page, { "a.mlir": FIRST, "b.mlir": SECOND });
+  await choose(page, { "a.mlir": FIRST });
+  await drawn(page, { mode: "model" });
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), fromMenu(page, "Open", /^Another model/)]);
+  await chooser.setFiles({ name: "b.mlir", mimeType: "text/plain", buffer: Buffer.from(SECOND) });
   await drawn(page, { step: 1, mode: "split", cards: 6 });
   await button(page, /^\+.*toy\.shift/).waitFor();
   assert.deepEqual(await changedOps(page), ["-toy.double", "+toy.shift"]);

@@ -21,7 +21,7 @@ import {
 import { dialog } from "../state/place";
 import { fail, problem } from "../state/problem";
 import { dark, toggleTheme } from "../state/theme";
-import { Menu } from "../widgets/controls";
+import { FileButton, Menu } from "../widgets/controls";
 import { Icon, IconButton } from "../widgets/icon";
 import { describeCheck, describeProgress, TITLES } from "./wording";
 
@@ -70,7 +70,13 @@ export function Header() {
         }}
       />
       <Menu label="Open">
-        <button onClick={() => input.current?.click()}>A model, a pass log, or two to compare…</button>
+        <button onClick={() => input.current?.click()}>A model, or a log of passes…</button>
+        {current && (
+          <FileButton
+            label="Another model, to compare with this one…"
+            onFile={(other) => openFiles([...current.files, other])}
+          />
+        )}
         <button onClick={openEditor}>The editor</button>
         {file && isEditable && file.size <= MAX_EDITABLE && (
           <button

@@ -2,32 +2,34 @@
 
 use crate::{History, Pass, log};
 use std::sync::Arc;
-use stepdown::{Format, Model};
+use stepdown::{Model, model_among};
 use stepdown_ir::{Error, Result, Source};
 
 /// A relative path, and the contents.
 type File = (String, Arc<dyn Source>);
 
+const MODEL_ENDINGS: [&str; 4] = [".mlir", ".mlirbc", ".jaxexport", ".tflite"];
+
 pub enum Opened {
-    Model(Model),
+    Model(Box<Model>),
     Passes(Vec<Pass>),
 }
 
 impl Opened {
     /// Each file is a model, a log of `--mlir-print-ir-after-all`, or lies beside an ONNX model.
     pub fn read(files: &[File]) -> Result<Opened> {
-        let formats: Vec<_> = files.iter().map(|(_, source)| Format::of(&**source).ok()).collect();
-        let has_onnx = formats.contains(&Some(Format::Onnx));
-        // Any text passes for MLIR, and a model's folder is full of other text.
-        let is_model = |((name, _), format): &(&File, Option<Format>)| match format {
-            None => !has_onnx,
-            Some(Format::MlirText) => !has_onnx || name.to_lowercase().ends_with(".mlir"),
-            Some(_) => true,
+        let is_onnx = |name: &str| model_among(&[name]).is_ok();
+        let has_onnx = files.iter().any(|(name, _)| is_onnx(name));
+        // Only the name tells a model from the other things in an ONNX model's folder.
+        let is_model = |(name, _): &&File| {
+            !has_onnx
+                || is_onnx(name)
+                || MODEL_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
         };
-        let models: Vec<&File> = files.iter().zip(formats).filter(is_model).map(|(file, _)| file).collect();
+        let (models, others): (Vec<&File>, Vec<&File>) = files.iter().partition(is_model);
 
         let mut passes = Vec::new();
-        for (name, source) in &models {
+        for &file @ (name, source) in &models {
             let named = |mut error: Error| {
                 for fault in error.diagnostics.iter_mut().filter(|_| files.len() > 1) {
                     fault.message = format!("{name}: {}", fault.message);
@@ -38,10 +40,13 @@ impl Opened {
                 passes.extend(log::read(&**source).map_err(named)?);
                 continue;
             }
-            let model =
-                Model::open_with(source.clone(), &|path| sibling(files, name, path)).map_err(named)?;
+            let model = match is_onnx(name) {
+                true => Model::open_files(&others.iter().copied().chain([file]).cloned().collect::<Vec<_>>()),
+                false => Model::open(source.clone()),
+            };
+            let model = model.map_err(named)?;
             if models.len() == 1 {
-                return Ok(Opened::Model(model));
+                return Ok(Opened::Model(model.into()));
             }
             passes.push(Pass { name: name.clone(), note: String::new(), model: model.into() });
         }
@@ -73,18 +78,4 @@ impl Opened {
             Opened::Passes(passes) => &passes[step.min(passes.len() - 1)].model,
         }
     }
-}
-
-/// The file at `path` from the folder of `model`.
-fn sibling(files: &[File], model: &str, path: &str) -> Result<Arc<dyn Source>> {
-    let wanted = format!(
-        "{}{}",
-        &model[..model.rfind('/').map_or(0, |slash| slash + 1)],
-        path.trim_start_matches("./")
-    );
-    let missing = || {
-        Error::input(format!("the model keeps its weights in `{path}`, which was not given with it"))
-            .help("choose both files at once, or drop their folder")
-    };
-    files.iter().find(|(name, _)| *name == wanted).map(|(_, source)| source.clone()).ok_or_else(missing)
 }

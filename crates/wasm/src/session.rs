@@ -43,7 +43,7 @@ impl Session {
                 Err(Error::input(format!("the model keeps its weights in `{path}`: {reason}")))
             }
         };
-        Ok(Session::of(Opened::Model(Model::open_with(source::open(model), &open)?)))
+        Ok(Session::of(Opened::Model(Model::open_with(source::open(model), &open)?.into())))
     }
 
     /// Also takes a log of passes, or several files to compare.
