@@ -83,6 +83,20 @@ pageTest("an ONNX model opens with its data file, or as a dropped folder", async
   assert.ok((await saved(page, () => button(page, "Download").click())).bytes.equals(bytes));
 });
 
+pageTest("a model that arrives while the core warms up is the one converted", async (page) => {
+  // With the core held back, the warm-up and the model reach the worker together.
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+  await Promise.all([page.waitForResponse(/classifier/), page.reload()]);
+  await page.waitForTimeout(300);
+  await page.locator("input[type=file]").setInputFiles(examplePath("pooling"));
+  release();
+  await converted(page);
+  const { bytes } = await saved(page, () => button(page, "Download").click());
+  assert.ok(bytes.equals(fromCommandLine(examplePath("pooling"))));
+});
+
 pageTest("each example opens in one click, at the rewrite it is about", async (page) => {
   const lessons = {
     "Image classifier": "fuse_activation",

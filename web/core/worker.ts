@@ -30,11 +30,12 @@ const api = {
   },
   /** Engines compile each function at its first call. This has that done before the user waits for it. */
   async rehearse(model: string): Promise<void> {
-    await api.open([new File([model], "")]);
-    await api.convert({}, false, () => {});
+    // A session of its own: the user's model may arrive while this awaits.
+    const rehearsal = Session.openAny([""], [await readable(new TextEncoder().encode(model))]);
+    runConversion(rehearsal, { values: {}, files: [] }, () => {});
     const rest = { region: null, reveal: null, folding: { paths: {}, all: null }, heat: null, stepErrors: null };
-    for (const mode of ["model", "split"] as const) session.picture({ mode, from: 0, to: 1, ...rest });
-    session.free();
+    for (const mode of ["model", "split"] as const) rehearsal.picture({ mode, from: 0, to: 1, ...rest });
+    rehearsal.free();
   },
   rules: () => rules() as Rule[],
   optionList: () => optionList() as OptionInfo[],

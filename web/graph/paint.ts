@@ -137,8 +137,8 @@ class Painter {
     if (face.scope !== null || face.category === "control")
       pen.box({ ...card, x: card.x + 4, y: card.y + 4 }, radius, ink);
     pen.box(card, radius, ink);
-    this.heat(card, radius);
     if (card.index === look.selected) pen.box(grown(card, 3), radius + 3, { stroke: colours.accent, width: 2 });
+    this.heat(card, radius);
     this.writing(card, face, tint, radius > 8 ? 5 : 0);
     if (mark) {
       const [x, y] = [card.x + card.width - (radius > 8 ? 8 : 2), card.y + 2];

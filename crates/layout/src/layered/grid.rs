@@ -1,6 +1,7 @@
 //! The graph cut into layers, with every edge joining two that are adjacent.
 //!
-//! The long links that leave one port share a trunk, which takes one vertex in each layer it passes.
+//! The long links that leave one port on the same sides share a trunk, which takes one vertex in each
+//! layer it passes.
 
 use super::{Block, Link, Sides};
 use petgraph::graph::{DiGraph, EdgeIndex};
@@ -53,20 +54,18 @@ impl Grid {
             let (mut upper, mut port) = (from as u32, link.from_port.unwrap_or(0.0));
             for (depth, rank) in (ranks[from] + 1..ranks[to]).enumerate() {
                 let trunk = *grid.trunk_of[edge.id().index()].get_or_insert_with(|| {
-                    *trunks_by_port.entry((from, port.to_bits())).or_insert_with(|| {
+                    *trunks_by_port.entry((from, port.to_bits(), link.sides)).or_insert_with(|| {
                         grid.trunks.push(Vec::new());
                         grid.trunks.len() - 1
                     })
                 });
                 if depth == grid.trunks[trunk].len() {
-                    let vertex = grid.add(rank, 0.0, false, Sides::NONE);
+                    let vertex = grid.add(rank, 0.0, false, link.sides);
                     grid.trunks[trunk].push(vertex);
                     grid.tie(upper, vertex, port, 0);
                 }
                 (upper, port) = (grid.trunks[trunk][depth], 0.0);
-                let vertex = &mut grid.vertices[upper as usize];
-                vertex.sides |= link.sides;
-                vertex.up[0].weight += 1;
+                grid.vertices[upper as usize].up[0].weight += 1;
             }
             if ranks[to] > ranks[from] {
                 grid.tie(upper, to as u32, port - link.to_port.unwrap_or(0.0), 1);
