@@ -116,7 +116,10 @@ impl Checker<'_> {
             report.notes.push(format!("@{name} was not checked: on {inputs}, {reason}"));
             return Ok(());
         }
-        if let Some(reason) = message(search.obstacle) {
+        // The user's outputs vouch for the steps that could not be evaluated.
+        let outputs = report.runs.last().map_or(0, |run| run.outputs.len());
+        let is_vouched = entry.given.is_some() && self.expected.iter().flatten().count() == outputs;
+        if let Some(reason) = message(search.obstacle).filter(|_| !is_vouched) {
             report.from_step = report.from_step.max(search.baseline);
             report
                 .notes

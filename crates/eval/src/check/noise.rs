@@ -16,6 +16,7 @@ use stepdown_kernels::convert;
 #[derive(Clone)]
 pub struct Jitter {
     seed: u64,
+    splits_ties: bool,
     /// The size of the terms that the op about to run adds up, if it does.
     terms: Option<f32>,
 }
@@ -23,17 +24,21 @@ pub struct Jitter {
 impl Jitter {
     /// Equal numbers stay equal, so true ties stay ties.
     pub fn shake(&self, datum: &mut Datum) {
-        self.shake_if(datum, false);
+        self.shake_if(datum, false, false);
     }
 
     /// A round number, whose low bits are all zero, is taken to be exact unless `even_if_round`.
-    fn shake_if(&self, datum: &mut Datum, even_if_round: bool) {
+    fn shake_if(&self, datum: &mut Datum, even_if_round: bool, splits_ties: bool) {
         let Datum::Array(array) = datum else { return };
         if array.elem().integer_range().is_some() {
             return;
         }
 
-        let offset = |bits: u64| (mix(bits ^ self.seed) >> 59) as i64 - 16;
+        let mut seed = self.seed;
+        let mut offset = |bits: u64| {
+            seed = seed.wrapping_add(u64::from(splits_ties) << 32);
+            (mix(bits ^ seed) >> 59) as i64 - 16
+        };
         *array = array.clone().map(|mut tensor| {
             match tensor.elem() {
                 Elem::F32 | Elem::C64 => {
@@ -137,9 +142,9 @@ impl Watch for Jitter {
             // Few bits are often round by chance, and so is a function that saturates.
             let is_function =
                 matches!(node.op, Op::Unary(op) if !matches!(op.kind, UnaryKind::Sqrt | UnaryKind::Square));
-            results
-                .iter_mut()
-                .for_each(|result| self.shake_if(result, is_function || node.ty().elem.size() == 2));
+            // Two results may be equal by chance too, so every other run parts them.
+            let (even_if_round, splits_ties) = (is_function || node.ty().elem.size() == 2, self.splits_ties);
+            results.iter_mut().for_each(|result| self.shake_if(result, even_if_round, splits_ties));
         }
     }
 }
@@ -210,7 +215,7 @@ pub fn compare_with_noise(
             comparison.0.iter_mut().for_each(|difference| difference.beyond_tolerance = 0);
             break;
         }
-        let jitter = Jitter { seed: mix(run), terms: None };
+        let jitter = Jitter { seed: mix(run), splits_ties: run % 2 == 1, terms: None };
         if let Ok(shaken) = sides.before(Some(&mut jitter.clone()), Some(&jitter)) {
             widen(&mut spreads, expected, &shaken);
         }

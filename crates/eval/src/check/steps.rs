@@ -7,7 +7,8 @@ use super::trace::{Store, Trace, demand, has_scalar_bodies};
 use super::{StepCheck, Verdict};
 use crate::datum::Datum;
 use crate::machine::{Machine, Watch};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 use stepdown_ir::{ErrorKind, Node, OpId, Result, Step, Tensor, Value, View};
 
 /// A near tie flips in a third to a half of the disturbed runs, so this many seldom miss one.
@@ -82,7 +83,8 @@ struct Side<'s, 'a, 'w> {
     ops: &'s FxHashSet<OpId>,
     machine: Machine<'a, 'w>,
     jitter: Option<&'s Jitter>,
-    made: FxHashMap<Value, Datum>,
+    /// Ordered, so that producers come before their users.
+    made: BTreeMap<Value, Datum>,
 }
 
 impl<'a> Store<'a> for Side<'_, 'a, '_> {
@@ -134,20 +136,14 @@ impl<'t, 'a> Local<'t, 'a> {
         let mut machine = self.trace.machine(view)?;
         let is_final = side == 1 && watch.is_none();
         machine.watch = watch;
-        let mut store = Side {
-            trace: self.trace,
-            boundary: self.views[0],
-            ops,
-            machine,
-            jitter,
-            made: FxHashMap::default(),
-        };
+        let mut store =
+            Side { trace: self.trace, boundary: self.views[0], ops, machine, jitter, made: BTreeMap::new() };
         let results = self.results[side]
             .iter()
             .map(|&value| demand(&mut store, view, value))
             .collect::<Result<Vec<_>>>()?;
         if is_final {
-            store.made.into_iter().for_each(|(value, datum)| self.trace.keep(value, datum));
+            store.made.into_iter().for_each(|(value, datum)| self.trace.keep(view, value, datum));
         }
         Datum::leaves(results)
     }

@@ -4,18 +4,23 @@ use super::entry::Entry;
 use crate::datum::Datum;
 use crate::machine::{Machine, Watch};
 use crate::sizes::Symbols;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use stepdown_ir::{Error, Node, Op, Region, RegionId, Result, Tensor, Value, View};
 
 /// Past this, the oldest values are dropped, and computed again if they are needed.
 const MOST_BYTES: usize = if cfg!(target_pointer_width = "32") { 768 << 20 } else { 2 << 30 };
+/// Of the large values that follow from weights alone only the last few stay, or a trace would hold the model.
+const LARGE_BYTES: usize = 4 << 20;
+const MOST_LARGE_CONSTANTS: usize = 4;
 const MOST_CALLERS: usize = 64;
 
 pub struct Trace<'a> {
     pub entry: &'a Entry<'a>,
     pub inputs: &'a [Tensor],
     known: FxHashMap<Value, Datum>,
+    constant: FxHashSet<Value>,
+    large_constants: VecDeque<Value>,
     ages: VecDeque<Value>,
     bytes: usize,
     /// The body of the entry function that the symbols were bound for, and its arguments.
@@ -92,30 +97,39 @@ impl<'a> Store<'a> for Trace<'a> {
         let mut found = None;
         for (&param, argument) in region.params().iter().chain(region.captured()).zip(arguments?) {
             found = found.or((param == value).then(|| argument.clone()));
-            self.keep(param, argument);
+            self.keep(view, param, argument);
         }
         Ok(found)
     }
 
     fn make(&mut self, node: Node<'a>, inputs: Vec<Datum>) -> Result<Vec<Datum>> {
         let results = self.machine(node.view)?.evaluate(node, inputs)?;
-        node.results().zip(&results).for_each(|(value, result)| self.keep(value, result.clone()));
+        node.results().zip(&results).for_each(|(value, result)| self.keep(node.view, value, result.clone()));
         Ok(results)
     }
 }
 
 impl<'a> Trace<'a> {
     pub fn new(entry: &'a Entry<'a>, inputs: &'a [Tensor]) -> Trace<'a> {
-        let (known, ages, bytes, bound, callers) = Default::default();
-        Trace { entry, inputs, known, ages, bytes, bound, callers }
+        let (known, constant, large_constants, ages, bytes, bound, callers) = Default::default();
+        Trace { entry, inputs, known, constant, large_constants, ages, bytes, bound, callers }
     }
 
     pub fn value(&mut self, view: View<'a>, value: Value) -> Result<Datum> {
         demand(self, view, value)
     }
 
-    pub fn keep(&mut self, value: Value, datum: Datum) {
+    pub fn keep(&mut self, view: View, value: Value, datum: Datum) {
         self.forget(value);
+        if view.producer(value).is_some_and(|node| node.inputs().all(|input| self.constant.contains(&input)))
+        {
+            self.constant.insert(value);
+            self.large_constants.extend((bytes_of(&datum) > LARGE_BYTES).then_some(value));
+        }
+        let is_crowded = self.large_constants.len() > MOST_LARGE_CONSTANTS;
+        if let Some(oldest) = self.large_constants.pop_front_if(|_| is_crowded) {
+            self.forget(oldest);
+        }
         self.bytes += bytes_of(&datum);
         self.known.insert(value, datum);
         self.ages.push_back(value);

@@ -273,7 +273,7 @@ fn a_symbolic_size_takes_several_values_that_its_assertion_allows() {
 }
 
 #[test]
-fn a_source_that_cannot_be_evaluated_never_matches() {
+fn a_source_that_cannot_be_evaluated_matches_only_by_expected_outputs() {
     let mut graph =
         parse(&FLOOR.replace("stablehlo.floor %d :", "\"acme.frob\"(%d) : (tensor<4096xf32>) ->"));
     assert_eq!(checked(&graph, &CheckOptions::default()).summary(), "not checked");
@@ -282,6 +282,12 @@ fn a_source_that_cannot_be_evaluated_never_matches() {
     assert!(
         report.summary().starts_with("checked from step 1") && report.notes[0].contains("acme.frob"),
         "{report:?}"
+    );
+    let (inputs, expected) =
+        (Some(vec![floats(&[4096], &[7.0; 4096])]), vec![Some(floats(&[4096], &[2.0; 4096]))]);
+    assert_eq!(
+        checked(&graph, &CheckOptions { inputs, expected, ..CheckOptions::default() }).summary(),
+        "matches exactly"
     );
 }
 
