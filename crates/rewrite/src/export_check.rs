@@ -109,7 +109,10 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
         _ => {}
     }
     // An operator that only waits for another is not at fault.
-    let waits = |(_, rule): (&str, &Rule)| matches!(rule.action, Action::Op { apply, .. } if matches!(apply(node), Err(Skip::Waiting)));
+    let waits = |(_, rule): (&str, &Rule)| match rule.action {
+        Action::Op { apply, .. } => matches!(apply(node), Err(Skip::Waiting)),
+        _ => false,
+    };
     if is_onnx(node.op) && all_rules().into_iter().any(waits) {
         return None;
     }

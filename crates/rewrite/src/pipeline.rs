@@ -25,7 +25,12 @@ macro_rules! pass {
 }
 
 pub(crate) static PASSES: &[Pass] = &[
-    pass!("prepare": prepare::functions::EARLY_RULES, prepare::composites::RULES, prepare::calls::RULES, prepare::devices::RULES),
+    pass!("prepare":
+        prepare::functions::EARLY_RULES,
+        prepare::composites::RULES,
+        prepare::calls::RULES,
+        prepare::devices::RULES
+    ),
     pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES),
     pass!("import":
         onnx::elementwise::RULES,

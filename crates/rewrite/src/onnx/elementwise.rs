@@ -7,17 +7,21 @@ pub const RULES: &[Rule] = &[
     onnx_rule!(
         lower_onnx_unary,
         "An ONNX function of one operand is StableHLO's of the same meaning.",
-        "Abs Acos Acosh Asin Asinh Atan Atanh BitwiseNot Ceil Cos Cosh Erf Exp Floor HardSwish IsInf IsNaN Log Neg Not Reciprocal Round Sigmoid Sign Sin Sinh Sqrt Tan Tanh"
+        "Abs Acos Acosh Asin Asinh Atan Atanh BitwiseNot Ceil Cos Cosh Erf Exp Floor HardSwish IsInf \
+         IsNaN Log Neg Not Reciprocal Round Sigmoid Sign Sin Sinh Sqrt Tan Tanh"
     ),
     onnx_rule!(
         lower_onnx_arithmetic,
         "ONNX's arithmetic, logic and comparisons are StableHLO's, and broadcast alike.",
-        "Add And BitShift BitwiseAnd BitwiseOr BitwiseXor Div Equal Greater GreaterOrEqual Less LessOrEqual Max Mean Min Mod Mul Or Pow Sub Sum Where Xor"
+        "Add And BitShift BitwiseAnd BitwiseOr BitwiseXor Div Equal Greater GreaterOrEqual Less \
+         LessOrEqual Max Mean Min Mod Mul Or Pow Sub Sum Where Xor"
     ),
     onnx_rule!(
         lower_onnx_activation,
         "An activation is written out in elementwise ops.",
-        "Celu Clip Elu Gelu HardSigmoid LeakyRelu Mish PRelu Relu Selu Shrink Softplus Softsign Swish ThresholdedRelu com.microsoft.BiasGelu com.microsoft.FastGelu com.microsoft.Gelu com.microsoft.QuickGelu"
+        "Celu Clip Elu Gelu HardSigmoid LeakyRelu Mish PRelu Relu Selu Shrink Softplus Softsign Swish \
+         ThresholdedRelu com.microsoft.BiasGelu com.microsoft.FastGelu com.microsoft.Gelu \
+         com.microsoft.QuickGelu"
     ),
     onnx_rule!(
         lower_onnx_cast,

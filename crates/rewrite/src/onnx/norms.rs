@@ -8,12 +8,15 @@ pub const RULES: &[Rule] = &[
     onnx_rule!(
         lower_onnx_layer_norm,
         "A layer or RMS norm is means and elementwise ops.",
-        "LayerNormalization RMSNormalization SimplifiedLayerNormalization com.microsoft.EmbedLayerNormalization com.microsoft.SkipLayerNormalization com.microsoft.SkipSimplifiedLayerNormalization"
+        "LayerNormalization RMSNormalization SimplifiedLayerNormalization \
+         com.microsoft.EmbedLayerNormalization com.microsoft.SkipLayerNormalization \
+         com.microsoft.SkipSimplifiedLayerNormalization"
     ),
     onnx_rule!(
         lower_onnx_channel_norm,
         "A batch, group or instance norm is means and elementwise ops.",
-        "BatchNormalization GroupNormalization InstanceNormalization LRN LpNormalization MeanVarianceNormalization"
+        "BatchNormalization GroupNormalization InstanceNormalization LRN LpNormalization \
+         MeanVarianceNormalization"
     ),
 ];
 

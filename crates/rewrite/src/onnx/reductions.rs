@@ -6,7 +6,8 @@ pub const RULES: &[Rule] = &[
     onnx_rule!(
         lower_onnx_reduce,
         "A reduction is a `reduce`, between elementwise ops.",
-        "GlobalAveragePool GlobalLpPool GlobalMaxPool ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum ReduceSumSquare"
+        "GlobalAveragePool GlobalLpPool GlobalMaxPool ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp \
+         ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum ReduceSumSquare"
     ),
     onnx_rule!(
         lower_onnx_along_axis,

@@ -14,7 +14,10 @@ fn keeps(reducer: Region, best: Ordering) -> bool {
     let param = |index: usize| Param { pair: index % 2, second: index >= 2 };
     let holds = |values: Ordering, positions: Ordering| {
         let second = if values.is_eq() { positions.is_gt() } else { values != best };
-        let is = |result: Symbolic, pair: usize, order: Ordering| matches!(result, Symbolic::Param { param, .. } if param.pair == pair && (order.is_eq() || param.second == second));
+        let is = |result: Symbolic, pair: usize, order: Ordering| match result {
+            Symbolic::Param { param, .. } => param.pair == pair && (order.is_eq() || param.second == second),
+            _ => false,
+        };
         under_orders(reducer, param, &[values, positions])
             .is_some_and(|results| is(results[0], 0, values) && is(results[1], 1, positions))
     };

@@ -29,7 +29,9 @@ struct Key<'g> {
 
 fn key(node: Node) -> Option<Key> {
     let graph = node.view;
-    let is_small = matches!(node.op, Op::Constant(constant) if constant.value.byte_size() <= SHARED_BYTES || constant.value.as_splat().is_some());
+    let weight = node.cast::<Constant>().map(|constant| &constant.op.value);
+    let is_small =
+        weight.is_some_and(|weight| weight.byte_size() <= SHARED_BYTES || weight.as_splat().is_some());
     (node.takes_only_tensors() && node.results().len() == 1 && node.regions().len() <= 1 && !is_small)
         .then_some(())?;
     let combiner = match node.regions().next() {
