@@ -9,7 +9,7 @@ use crate::cost::{is_product, operation_count};
 use crate::datum::Datum;
 use crate::machine::Watch;
 use stepdown_ir::ops::{BinaryKind, UnaryKind};
-use stepdown_ir::{Elem, Node, Op, Result, Scalar, Tensor};
+use stepdown_ir::{Elem, Node, Op, Region, Result, Scalar, Tensor};
 use stepdown_kernels::convert;
 
 /// Moves every rounded result by a few units in its last place.
@@ -99,7 +99,9 @@ fn adds_up(node: Node) -> bool {
     let is_add = |node: Node| matches!(node.op, Op::Binary(op) if op.kind == BinaryKind::Add);
     match node.op {
         Op::Fft(_) => true,
-        Op::Reduce(_) | Op::ReduceWindow(_) => node.region(0).nodes().into_iter().any(is_add),
+        Op::Reduce(_) | Op::ReduceWindow(_) | Op::Scatter(_) | Op::SelectAndScatter(_) => {
+            node.regions().flat_map(Region::nodes).any(is_add)
+        }
         op => is_product(op),
     }
 }
@@ -122,8 +124,12 @@ fn size_of(datum: &Datum) -> Option<f32> {
 
 impl Watch for Jitter {
     fn reading(&mut self, node: Node, inputs: &[Datum]) {
-        let factors = if is_product(node.op) { 2 } else { 1 };
-        self.terms = adds_up(node).then(|| inputs.iter().take(factors).map(size_of).product()).flatten();
+        let factors = match node.op {
+            Op::Scatter(_) => &inputs[2..3],
+            Op::SelectAndScatter(_) => &inputs[1..2],
+            op => &inputs[..inputs.len().min(if is_product(op) { 2 } else { 1 })],
+        };
+        self.terms = adds_up(node).then(|| factors.iter().map(size_of).product()).flatten();
     }
 
     fn made(&mut self, node: Node, results: &mut [Datum]) {
@@ -219,7 +225,7 @@ pub fn compare_with_noise(
         if let Ok(shaken) = sides.before(Some(&mut jitter.clone()), Some(&jitter)) {
             widen(&mut spreads, expected, &shaken);
         }
-        if may_have_gelu && (1..4).contains(&run) {
+        if may_have_gelu && (1..12).contains(&run) {
             let mut slack = GeluSlack { seed: jitter.seed, size: 1e-6, has_met_one: false };
             let up = sides.after(Some(&mut slack));
             (may_have_gelu, slack.size) = (slack.has_met_one, -slack.size);
