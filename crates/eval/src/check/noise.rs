@@ -296,6 +296,11 @@ impl Watch for Doubt {
         {
             self.note(node, "meets NaN");
         }
+        // Whether that gives NaN depends on which products with zero a kernel skips.
+        let is_dense_sum = is_product(node.op) || matches!(node.op, Op::Fft(_));
+        if self.reason.is_none() && is_dense_sum && inputs.iter().any(has_infinity) {
+            self.note(node, "meets an infinity");
+        }
     }
 
     fn made(&mut self, node: Node, results: &mut [Datum]) {
