@@ -1,6 +1,5 @@
 //! Reductions over whole axes, and softmax.
 
-use super::known;
 use crate::prelude::*;
 use lite::ReducerKind;
 
@@ -64,7 +63,20 @@ fn expand_reduce(graph: View, reduce: Node<Reduce>) -> Outcome {
         .iter()
         .map(|input| input.regroup(&[&axes, &kept]))
         .collect();
-    let mut count = known(rows[0].dim(0), "the number of elements to combine")?;
+    let Some(mut count) = rows[0].dim(0).size() else {
+        // With no count to halve, a loop takes the elements one by one.
+        let starts = edit.operands().split_off(rows.len());
+        let starts: Vec<Val> = starts.iter().map(|start| start.expand(&[Dim::ONE, rows[0].dim(1)])).collect();
+        let totals = edit.repeat(rows[0].dim(0), &starts, |index, totals| {
+            edit.apply(
+                0,
+                &totals.iter().copied().chain(rows.iter().map(|row| row.row(0, index))).collect::<Vec<_>>(),
+            )
+        });
+        return edit.replace_all(
+            &totals.iter().map(|total| total.reshape(reduce.ty().dims().to_vec())).collect::<Vec<_>>(),
+        );
+    };
     while count > 1 {
         let halves =
             [0, 1].iter().flat_map(|&start| rows.iter().map(move |row| row.stride(0, start, count / 2, 2)));
