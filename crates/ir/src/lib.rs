@@ -33,7 +33,9 @@ pub use location::{Location, Place, SourceLine};
 pub use node::Node;
 pub use ops::{Op, OpKind, OpTag};
 pub use step::{Numerics, RuleInfo, Step};
-pub use stepdown_tensor::{Complex, Dim, Elem, Factor, Scalar, Source, Tensor, TensorType, Term};
+pub use stepdown_tensor::{
+    Complex, Dim, Elem, Factor, Grain, Quant, Scalar, Source, Storage, Tensor, TensorType, Term,
+};
 pub use types::Type;
 pub use view::{Region, View};
 pub use weight::{Encoding, Recipe, Weight};

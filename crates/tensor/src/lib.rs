@@ -3,6 +3,7 @@
 mod dense;
 mod dim;
 mod elem;
+mod quant;
 mod scalar;
 mod source;
 mod tensor_type;
@@ -11,6 +12,7 @@ pub use dense::{Tensor, element_count};
 pub use dim::{Dim, Factor, Term};
 pub use elem::{Complex, Elem};
 pub use half::{bf16, f16};
+pub use quant::{Grain, Quant, Storage};
 pub use scalar::Scalar;
 pub use source::Source;
 pub use tensor_type::TensorType;

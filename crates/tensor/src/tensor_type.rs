@@ -1,18 +1,20 @@
 //! An element type with a shape whose sizes may be symbolic.
 
-use crate::{Dim, Elem};
+use crate::{Dim, Elem, Quant};
 use std::fmt;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TensorType {
+    /// For a quantized tensor, the type of the stored integers.
     pub elem: Elem,
     dims: Arc<[Dim]>,
+    quant: Option<Arc<Quant>>,
 }
 
 impl TensorType {
     pub fn new(elem: Elem, dims: impl IntoIterator<Item = Dim>) -> TensorType {
-        TensorType { elem, dims: dims.into_iter().collect() }
+        TensorType { elem, dims: dims.into_iter().collect(), quant: None }
     }
 
     pub fn fixed(elem: Elem, shape: &[usize]) -> TensorType {
@@ -36,11 +38,20 @@ impl TensorType {
     }
 
     pub fn with_dims(&self, dims: impl IntoIterator<Item = Dim>) -> TensorType {
-        TensorType::new(self.elem, dims)
+        TensorType { elem: self.elem, dims: dims.into_iter().collect(), quant: self.quant.clone() }
     }
 
+    /// The result is not quantized.
     pub fn with_elem(&self, elem: Elem) -> TensorType {
-        TensorType { elem, dims: self.dims.clone() }
+        TensorType { elem, dims: self.dims.clone(), quant: None }
+    }
+
+    pub fn quant(&self) -> Option<&Quant> {
+        self.quant.as_deref()
+    }
+
+    pub fn with_quant(&self, quant: Quant) -> TensorType {
+        TensorType { elem: quant.storage.elem, dims: self.dims.clone(), quant: Some(Arc::new(quant)) }
     }
 
     /// The sizes, if none is symbolic.
@@ -62,11 +73,11 @@ impl TensorType {
         if self == other {
             return Some(self.clone());
         }
-        if (self.elem, self.rank()) != (other.elem, other.rank()) {
+        if (self.elem, self.rank(), &self.quant) != (other.elem, other.rank(), &other.quant) {
             return None;
         }
         let dims = self.dims.iter().zip(other.dims()).map(|(a, &b)| a.meet(b));
-        Some(TensorType { elem: self.elem, dims: dims.collect::<Option<_>>()? })
+        Some(TensorType { dims: dims.collect::<Option<_>>()?, ..self.clone() })
     }
 }
 
@@ -77,6 +88,10 @@ impl fmt::Display for TensorType {
         for dim in self.dims() {
             if dim.is_symbolic() { write!(f, "{{{dim}}}x") } else { write!(f, "{dim}x") }?;
         }
-        write!(f, "{}>", self.elem)
+        match &self.quant {
+            Some(quant) => quant.fmt(f),
+            None => self.elem.fmt(f),
+        }?;
+        f.write_str(">")
     }
 }
