@@ -316,6 +316,55 @@ def strided(d, x):
     return case([x, *bounds], x[..., ::2], attrs="begin_mask = 0, end_mask = 0, shrink_axis_mask = 0")
 
 
+def resize(kind, corners, centres):
+    def positions(size, wanted):
+        scale = np.float32(size - corners) / np.float32(wanted - corners)
+        return (np.arange(wanted, dtype=np.float32) + centres / 2) * scale
+
+    def along(x, axis, wanted):
+        at, last = positions(x.shape[axis], wanted), x.shape[axis] - 1
+        if kind == "nearest":
+            return x.take(np.minimum(np.floor(at + corners / 2), last).astype(int), axis)
+        return np.apply_along_axis(lambda row: np.interp(at - centres / 2, range(last + 1), row), axis, x)
+
+    def build(d):
+        if d.rank != 2 or not all(d.shape) or d.kind not in ("iuf" if kind == "nearest" else "f"):
+            return None
+        x, attrs = d((2, 4, 7, 3)), f"align_corners = {corners}, half_pixel_centers = {centres}".lower()
+        return case([x, ints([11, 5])], along(along(x, 1, 11), 2, 5).astype(d.dtype), attrs=attrs)
+
+    return build
+
+
+def blocks(to_space):
+    def build(d):
+        deep = d((2, 3, 4, 2, 2, 5))
+        pair = [deep.reshape(2, 3, 4, 20), deep.swapaxes(2, 3).reshape(2, 6, 8, 5)][:: 1 if to_space else -1]
+        return case(pair[:1], pair[1], attrs="block_size = 2") if d.shape == MATRIX else None
+
+    return build
+
+
+def mirror_pad(mode):
+    def build(d, x):
+        amounts = [(axis % 2, 1) for axis in range(d.rank)]
+        return case([x, ints(amounts)], np.pad(x, amounts, mode), attrs=f"mode = {mode.upper()}") if x.size else None
+
+    return ranked(1)(build)
+
+
+def split(d, _):
+    x = d((*d.shape[:-1], 6))
+    return case([ints(d.rank - 1), x], *np.split(x, 3, -1), attrs="num_splits = 3")
+
+
+def l2_normalization(_, x):
+    x[0] *= 1e-8 if x.dtype == np.float32 else 1
+    return case([x], x / np.maximum(np.linalg.norm(x, axis=-1, keepdims=True), 1e-6))
+
+
+RESIZES = {"": (False, False), "/corners": (True, False), "/centres": (False, True)}
+
 # What follows a slash only tells variants of one operator apart.
 OPERATORS = {
     "add": binary(np.add),
@@ -414,6 +463,18 @@ OPERATORS = {
     "gather_nd/i64": gather_nd(np.int64),
     "scatter_nd": ranked(1)(scatter),
     "dynamic_update_slice": ranked(1)(update_slice),
+    "elu": unary(lambda x: np.where(x > 0, x, np.expm1(x))),
+    "prelu": binary(lambda x, slope: np.where(x < 0, x * slope, x), "f"),
+    "l2_normalization": ranked(1, "f")(l2_normalization),
+    "embedding_lookup": ranked(2)(lambda _, x: case([np.int32([1, 0, 1]), x], x[[1, 0, 1]])),
+    "depth_to_space": blocks(True),
+    "space_to_depth": blocks(False),
+    "mirror_pad": mirror_pad("reflect"),
+    "mirror_pad/symmetric": mirror_pad("symmetric"),
+    "split": ranked(1)(split),
+    "split_v": ranked(1)(lambda _, x: case([x, ints([1, -1]), ints(0)], x[:1], x[1:], attrs="num_splits = 2")),
+    **{f"resize_bilinear{name}": resize("bilinear", *flags) for name, flags in RESIZES.items()},
+    **{f"resize_nearest_neighbor{name}": resize("nearest", *flags) for name, flags in RESIZES.items()},
     **{f"cast/{element}": cast_to(element) for element in ELEMENTS},
     **{f"bitcast/{element}": bitcast_to(element) for element in ELEMENTS},
 }

@@ -65,6 +65,7 @@ pub fn operations(op: &Op, operands: &[&[usize]], result: &[usize]) -> u64 {
         Op::Scatter(_) => (elements(operand(operands.len().saturating_sub(1))), 1),
         Op::Softmax(_) | Op::LiteSoftmax(_) | Op::BatchNorm(_) => (input, 5),
         Op::Reduce(_) | Op::Sort(_) | Op::TopK(_) | Op::LiteReducer(_) | Op::LiteArgReducer(_) => (input, 1),
+        Op::LiteResize(op) if op.kind == stepdown_ir::ops::lite::ResizeKind::Bilinear => (output, 9),
         Op::LiteBuiltin(op) if moves_data(op.kind) => (0, 0),
         _ => {
             use OpTag::*;
@@ -100,6 +101,7 @@ fn moves_data(code: Code) -> bool {
             | BroadcastTo
             | Dilate
             | DynamicUpdateSlice
+            | EmbeddingLookup
             | Fill
             | GatherNd
             | Pad

@@ -38,7 +38,7 @@ const CATEGORIES: &[(Category, &str)] = &[
     (
         Category::Movement,
         "reshape transpose broadcast concat concatenate concatenation slice pad padv2 reverse gather scatter tile \
-         tuple pack unpack split squeeze unsqueeze flatten expand lookup shape resize",
+         tuple pack unpack split squeeze unsqueeze flatten expand lookup shape resize space",
     ),
 ];
 

@@ -65,6 +65,14 @@ fn kernel(name: &str) -> Option<Kernel> {
         "GATHER" | "GATHER_ND" => (COMMON, MAX_RANK),
         "REVERSE_V2" => (COMMON, BROADCAST_RANK),
         "PAD" | "PADV2" => (COMMON, 5),
+        "ELU" => (&[F32], MAX_RANK),
+        "PRELU" | "L2_NORMALIZATION" | "RESIZE_BILINEAR" => (&[F32], 4),
+        "RESIZE_NEAREST_NEIGHBOR" => (&[I8, I16, U8, F32], 4),
+        "DEPTH_TO_SPACE" | "SPACE_TO_DEPTH" => (&[I8, I32, I64, U8, F32], 4),
+        "MIRROR_PAD" => (ORDERED, 5),
+        "SPLIT" => (&[I8, I16, I32, U8, F32], XNNPACK_RANK),
+        "SPLIT_V" => (ORDERED, XNNPACK_RANK),
+        "EMBEDDING_LOOKUP" => (&[F32], MAX_RANK),
         "SCATTER_ND" => (&[Bool, I8, I32, I64, U8, F32], MAX_RANK),
         _ => return None,
     };
@@ -75,7 +83,8 @@ fn kernel(name: &str) -> Option<Kernel> {
 fn data_operands<'a, 't>(name: &str, operands: &'a [&'t TensorType]) -> &'a [&'t TensorType] {
     let positions = match name {
         "SELECT_V2" | "TRANSPOSE_CONV" | "IF" => 1..operands.len(),
-        "FILL" | "SCATTER_ND" => 1..2,
+        "FILL" | "SCATTER_ND" | "SPLIT" | "EMBEDDING_LOOKUP" => 1..2,
+        "MIRROR_PAD" | "SPLIT_V" | "RESIZE_BILINEAR" | "RESIZE_NEAREST_NEIGHBOR" => 0..1,
         "DYNAMIC_UPDATE_SLICE" => 0..2,
         "RESHAPE" | "BROADCAST_TO" | "TRANSPOSE" | "GATHER" | "GATHER_ND" | "REVERSE_V2" | "SLICE"
         | "STRIDED_SLICE" | "PAD" | "PADV2" | "DILATE" | "CUMSUM" | "TOPK_V2" | "RFFT2D" | "SUM" | "MEAN" => {
@@ -114,7 +123,7 @@ fn check_operands(name: &str, operands: &[&TensorType], data: &[&TensorType]) ->
         matches!(name, "GATHER" | "GATHER_ND" | "DYNAMIC_UPDATE_SLICE" | "SLICE" | "BROADCAST_TO" | "FILL");
     let indices = match name {
         "SELECT_V2" | "IF" => &[],
-        "TRANSPOSE_CONV" | "FILL" => &operands[..1],
+        "TRANSPOSE_CONV" | "FILL" | "SPLIT" | "EMBEDDING_LOOKUP" => &operands[..1],
         "SCATTER_ND" => &[operands[0], operands[operands.len() - 1]][..],
         "PADV2" | "DILATE" => operands.get(1..2).unwrap_or_default(),
         _ => &operands[data.len()..],
@@ -137,6 +146,9 @@ fn check_operands(name: &str, operands: &[&TensorType], data: &[&TensorType]) ->
                 | "CONV_3D"
                 | "REVERSE_V2"
                 | "GATHER_ND"
+                | "MIRROR_PAD"
+                | "L2_NORMALIZATION"
+                | "EMBEDDING_LOOKUP"
         );
     if fails_when_empty && data.iter().any(|ty| ty.count() == 0) {
         return Err(format!("LiteRT's {name} takes no empty tensor"));
@@ -167,6 +179,8 @@ fn version_for_form(op: &Op, name: &str, operands: &[&TensorType], rank: usize) 
         (Op::LiteTransposeConv(op), _) if op.fused_activation_function != Activation::None => 4,
         (Op::LiteTransposeConv(_), _) if operands.len() == 4 => 3,
         (Op::LiteGather(op), _) if op.batch_dims != 0 => 5,
+        (Op::LiteResize(op), _) if op.half_pixel_centers => 3,
+        (Op::LiteResize(op), "RESIZE_NEAREST_NEIGHBOR") if op.align_corners => 3,
         (_, "BROADCAST_TO") => 2,
         (_, "TRANSPOSE") if rank > 6 => 8,
         (_, "TRANSPOSE") if rank > 5 => 6,

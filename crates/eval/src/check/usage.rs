@@ -86,6 +86,9 @@ impl Usage {
                 self.tables.push(ty(0).dim(position - 2) - ty(1).dim(position - 2) + 1)
             }
             Op::LiteGather(op) if position == 1 => self.tables.extend(ty(0).dims().get(op.axis as usize)),
+            Op::LiteBuiltin(op) if op.kind == Code::EmbeddingLookup && position == 0 => {
+                self.tables.extend(ty(1).dims().first())
+            }
             Op::LiteBuiltin(op) if op.kind == Code::GatherNd && position == 1 => {
                 self.tables.extend(
                     ty(0).dims().iter().take(ty(1).dims().last().and_then(|depth| depth.size()).unwrap_or(0)),

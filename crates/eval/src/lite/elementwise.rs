@@ -35,11 +35,13 @@ pub fn math(function: Math, operands: Vec<Array>, mode: Kernels) -> Result<Array
 }
 
 pub fn leaky_relu(input: [Array; 1], alpha: f64) -> Result<Array> {
-    floats(input, |x| {
-        let number = |value: f64| Array::scalar(Elem::F32, value.into());
-        let scaled = kernels::arith(Arith::Mul, x.clone(), number(alpha));
-        kernels::select(kernels::compare(Order::Less, x.clone(), number(0.0)), scaled, x)
-    })
+    floats(input, |x| sloped(x, Array::scalar(Elem::F32, alpha.into())))
+}
+
+/// `x`, times `slope` where it is negative.
+fn sloped(x: Array, slope: Array) -> Array {
+    let is_negative = kernels::compare(Order::Less, x.clone(), Array::scalar(Elem::F32, 0.0.into()));
+    kernels::select(is_negative, kernels::arith(Arith::Mul, x.clone(), slope), x)
 }
 
 /// One of the basic operations on single numbers, wrapped or rounded to `elem`.
@@ -148,6 +150,10 @@ pub fn builtin(code: Code, operands: Vec<Array>, declared: Elem, mode: Kernels) 
         Code::Relu6 => limited(only(operands)?, (0.0, 6.0)),
         Code::Relu0To1 => limited(only(operands)?, (0.0, 1.0)),
         Code::ReluN1To1 => limited(only(operands)?, (-1.0, 1.0)),
+        Code::Prelu => match pair(exactly(operands)?)? {
+            ([x, slope], Elem::F32) => Ok(sloped(x, slope)),
+            _ => Err(no_kernel(elem)),
+        },
         Code::Maximum => basic(Arith::Max, exactly(operands)?),
         Code::Minimum => basic(Arith::Min, exactly(operands)?),
         Code::SquaredDifference => {
@@ -216,7 +222,7 @@ fn unary(code: Code, x: Scalar) -> Option<Scalar> {
         (Code::Sign, Scalar::Int(x)) => Scalar::Int(x.signum()),
         (Code::Sign, Scalar::Float(x)) => f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)).into(),
         (Code::Ceil, Scalar::Float(x)) => x.ceil().into(),
-
+        (Code::Elu, Scalar::Float(x)) => if x < 0.0 { libm::expm1(x) } else { x }.into(),
         (Code::Round, Scalar::Float(x)) => x.round_ties_even().into(),
         (Code::Sin, Scalar::Float(x)) => libm::sin(x).into(),
         (Code::Cos, Scalar::Float(x)) => libm::cos(x).into(),

@@ -4,14 +4,17 @@
 //! actual operands, and what makes the runtime fail is an error. What it does to NaN is not modelled.
 
 mod elementwise;
+mod images;
 mod indexing;
 mod layers;
 mod movement;
 mod random;
 mod reduce;
 
+pub use images::{Tap, resize_taps};
+
 use crate::datum::{Spec, array_type, integers};
-use stepdown_ir::ops::lite::{Activation, Code};
+use stepdown_ir::ops::lite::{Activation, Code, Gather};
 use stepdown_ir::{Elem, Error, Op, Result, Tensor};
 use stepdown_kernels::{Array, Kernels, Math};
 
@@ -39,6 +42,11 @@ pub fn apply(op: &Op, operands: Vec<Array>, declared: &Spec, mode: Kernels) -> R
         Op::LiteConcatenation(op) => movement::concatenation(operands, op.axis)?,
         Op::LiteStridedSlice(op) => movement::strided_slice(op, exactly(operands)?)?,
         Op::LiteGather(op) => indexing::gather(op, exactly(operands)?)?,
+        Op::LiteResize(op) => images::resize(op, exactly(operands)?)?,
+        Op::LiteBlocks(op) => images::blocks(op, exactly(operands)?)?,
+        Op::LiteMirrorPad(op) => movement::mirror_pad(op.mode, exactly(operands)?)?,
+        Op::LiteSplit(op) => return movement::split(op.num_splits, exactly(operands)?),
+        Op::LiteSplitV(op) => return movement::split_v(op.num_splits, exactly(operands)?),
         Op::LiteRngBitGenerator(op) => return random::generate(op.algorithm, exactly(operands)?, declared),
         Op::LiteShape(op) => {
             let shape = operands[0].shape();
@@ -62,6 +70,12 @@ fn builtin(code: Code, operands: Vec<Array>, elem: Elem, mode: Kernels) -> Resul
         Code::Transpose => movement::transpose(exactly(operands)?)?,
         Code::DynamicUpdateSlice => indexing::dynamic_update_slice(exactly(operands)?)?,
         Code::GatherNd => indexing::gather_nd(exactly(operands)?)?,
+        Code::EmbeddingLookup => {
+            let [rows, table] = exactly(operands)?;
+            ensure!(rows.rank() == 1 && table.rank() > 1, "it takes a vector of rows, and a table");
+            indexing::gather(&Gather { axis: 0, batch_dims: 0 }, [table, rows])?
+        }
+        Code::L2Normalization => reduce::l2_normalization(exactly(operands)?, mode)?,
         Code::ScatterNd => indexing::scatter_nd(exactly(operands)?)?,
         Code::LogSoftmax => reduce::softmax(exactly(operands)?, 1.0, true, mode)?,
         Code::Rfft2d => reduce::rfft_2d(exactly(operands)?)?,

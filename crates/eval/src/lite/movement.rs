@@ -1,9 +1,10 @@
 //! LiteRT's operators that make or rearrange elements.
 
 use super::elementwise::combine;
-use super::{axis_of, numbers, same_elem, shape_of, with_optional};
+use super::images::rows_of;
+use super::{axis_of, numbers, same_elem, shape_of, single, with_optional};
 use crate::datum::array_type;
-use stepdown_ir::ops::lite::StridedSlice;
+use stepdown_ir::ops::lite::{MirrorMode, StridedSlice};
 use stepdown_ir::{Elem, MAX_ELEMENTS, Result, Tensor};
 use stepdown_kernels::{self as kernels, Arith, Array, Margin};
 
@@ -131,6 +132,53 @@ pub fn pad(operands: Vec<Array>) -> Result<Array> {
     let margin = |pair: &[i64]| Margin { low: pair[0], high: pair[1], interior: 0 };
     let margins: Vec<Margin> = per_axis(&amounts, 2, &input)?.chunks(2).map(margin).collect();
     surround(input, filler, &margins)
+}
+
+pub fn mirror_pad(mode: MirrorMode, [mut input, amounts]: [Array; 2]) -> Result<Array> {
+    let skipped = i64::from(mode == MirrorMode::Reflect);
+    for (axis, pair) in
+        per_axis(&amounts, 2, &input)?.chunks(2).enumerate().filter(|(_, pair)| *pair != [0, 0])
+    {
+        let size = input.shape()[axis] as i64;
+        let fits = pair.iter().all(|amount| (0..=size - skipped).contains(amount));
+        ensure!(fits, "an axis of size {size} cannot be mirrored by {pair:?}");
+        shape_of(&[input.count() as i64 / size * (size + pair[0] + pair[1])], input.elem())?;
+        let (before, after) = (skipped..skipped + pair[0], size - skipped - pair[1]..size - skipped);
+        let rows: Vec<usize> =
+            before.rev().chain(0..size).chain(after.rev()).map(|row| row as usize).collect();
+        input = rows_of(&input, axis, &rows);
+    }
+    Ok(input)
+}
+
+fn parts(input: &Array, axis: usize, sizes: &[i64]) -> Vec<Array> {
+    let part = |start: &mut usize, &size: &i64| {
+        *start += size as usize;
+        Some(input.clone().sliced(axis, *start - size as usize, size as usize, 1))
+    };
+    sizes.iter().scan(0, part).collect()
+}
+
+pub fn split(count: i64, [axis, input]: [Array; 2]) -> Result<Vec<Array>> {
+    let axis = axis_of(single(&axis)?, input.rank())?;
+    let size = input.shape()[axis] as i64;
+    ensure!(
+        (1..1 << 16).contains(&count) && size % count == 0,
+        "{size} elements have no {count} equal parts"
+    );
+    Ok(parts(&input, axis, &vec![size / count; count as usize]))
+}
+
+pub fn split_v(count: i64, [input, sizes, axis]: [Array; 3]) -> Result<Vec<Array>> {
+    let (axis, mut sizes) = (axis_of(single(&axis)?, input.rank())?, numbers(&sizes)?);
+    let total = |sizes: &[i64]| sizes.iter().fold(0i64, |sum, &size| sum.saturating_add(size.max(0)));
+    let length = input.shape()[axis] as i64;
+    if let Some(open) = sizes.iter().position(|&size| size == -1) {
+        sizes[open] = length - total(&sizes);
+    }
+    let fits = sizes.len() as i64 == count && sizes.iter().all(|&size| size >= 0) && total(&sizes) == length;
+    ensure!(fits, "{sizes:?} are not {count} parts of {length} elements");
+    Ok(parts(&input, axis, &sizes))
 }
 
 pub fn dilate([input, dilations, filler]: [Array; 3]) -> Result<Array> {

@@ -151,3 +151,15 @@ pub fn rfft_2d([input, lengths]: [Array; 2]) -> Result<Array> {
     let signal = convert(kernels::pad(input, 0, &margins, false), Elem::C64);
     Ok(fourier(fourier(signal, rows + 1, false).sliced(rows + 1, 0, shape[rows + 1] / 2 + 1, 1), rows, false))
 }
+
+pub fn l2_normalization([input]: [Array; 1], mode: Kernels) -> Result<Array> {
+    let last = axis_of(-1, input.rank())?;
+    if input.elem() != Elem::F32 {
+        return Err(no_kernel(input.elem()));
+    }
+    let squares = kernels::math(kernels::Math::Square, input.clone(), mode);
+    let total = kernels::reduce(Arith::Add, squares, &[last], 0.0.into());
+    let length = kernels::clamp(kernels::math(kernels::Math::Sqrt, total, mode), 1e-6, f32::INFINITY);
+    let length = length.reshaped(&[&input.shape()[..last], &[1]].concat());
+    Ok(kernels::arith(Arith::Div, input, length))
+}

@@ -67,6 +67,8 @@ impl Op {
                 Op::LiteWhile(_) | Op::LiteIf(_) => results,
                 Op::LiteBuiltin(op) if op.kind == crate::ops::lite::Code::TopkV2 => 2,
                 Op::LiteRngBitGenerator(_) => 2,
+                Op::LiteSplit(op) => op.num_splits.max(1) as usize,
+                Op::LiteSplitV(op) => op.num_splits.max(1) as usize,
                 _ => 1,
             };
             ensure!(results == expected, "has {expected} results, not {results}");

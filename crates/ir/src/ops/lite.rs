@@ -33,6 +33,9 @@ keywords! {
         /// Operands: input, dilations, padding value.
         Dilate = "tfl.dilate",
         DynamicUpdateSlice = "tfl.dynamic_update_slice",
+        Elu = "tfl.elu",
+        /// Operands: a vector of row numbers, the table.
+        EmbeddingLookup = "tfl.embedding_lookup",
         Equal = "tfl.equal",
         Exp = "tfl.exp",
         Fill = "tfl.fill",
@@ -44,6 +47,8 @@ keywords! {
         GreaterEqual = "tfl.greater_equal",
         HardSwish = "tfl.hard_swish",
         Imag = "tfl.imag",
+        /// Divides by the length along the last axis, or by 1e-6 if that is more.
+        L2Normalization = "tfl.l2_normalization",
         Less = "tfl.less",
         LessEqual = "tfl.less_equal",
         Log = "tfl.log",
@@ -59,6 +64,7 @@ keywords! {
         Pad = "tfl.pad",
         PadV2 = "tfl.padv2",
         Pow = "tfl.pow",
+        Prelu = "tfl.prelu",
         Range = "tfl.range",
         Real = "tfl.real",
         Relu = "tfl.relu",
@@ -96,6 +102,22 @@ keywords! {
     PoolKind {
         Average = "tfl.average_pool_2d",
         Max = "tfl.max_pool_2d",
+    }
+
+    ResizeKind {
+        Bilinear = "tfl.resize_bilinear",
+        Nearest = "tfl.resize_nearest_neighbor",
+    }
+
+    BlocksKind {
+        DepthToSpace = "tfl.depth_to_space",
+        SpaceToDepth = "tfl.space_to_depth",
+    }
+
+    MirrorMode {
+        /// Without the edge itself.
+        Reflect = "REFLECT",
+        Symmetric = "SYMMETRIC",
     }
 
     ReducerKind {
@@ -181,6 +203,15 @@ ops! {
         end_mask: i64,
         shrink_axis_mask: i64,
     };
+    /// NHWC input. The size is [height, width].
+    Resize[ResizeKind] (input, size) { align_corners: bool, half_pixel_centers: bool };
+    /// NHWC input.
+    Blocks[BlocksKind] (input) { block_size: i64 };
+    MirrorPad = "tfl.mirror_pad" (input, amounts) { mode: MirrorMode };
+    /// Into equal parts.
+    Split = "tfl.split" (axis, input) { num_splits: i64 };
+    /// One of the sizes may be -1, for the rest.
+    SplitV = "tfl.split_v" (input, sizes, axis) { num_splits: i64 };
     /// Results: the next state, the bits.
     RngBitGenerator = "tfl.stablehlo_rng_bit_generator" (state) { algorithm: super::RngAlgorithm };
     Shape = "tfl.shape" (input) { out_type: Elem };

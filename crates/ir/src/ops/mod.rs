@@ -101,6 +101,11 @@ op_enum! {
         LiteConcatenation = Concatenation
         LiteGather = Gather
         LiteStridedSlice = StridedSlice
+        LiteResize = Resize
+        LiteBlocks = Blocks
+        LiteMirrorPad = MirrorPad
+        LiteSplit = Split
+        LiteSplitV = SplitV
         LiteRngBitGenerator = RngBitGenerator
         LiteShape = Shape
         LiteWhile = While
