@@ -70,7 +70,7 @@ FIELDS = {
 
 def test_slots():
     tables = re.findall(r"^    (\w+) \{\s*([A-Z][^}]*)\}", (SOURCES / "schema.rs").read_text(), re.MULTILINE)
-    assert len(tables) == 9
+    assert len(tables) == 10
     for table, fields in tables:
         theirs = slots(TABLES.get(table, table.title().replace("_", "")))
         for field, slot in re.findall(r"(\w+) = (\d+)", fields):

@@ -2,7 +2,7 @@
 
 use crate::datum::{Spec, integers};
 use crate::{hlo, lite};
-use stepdown_ir::{Elem, Encoding, Error, Recipe, Result, Tensor, Weight};
+use stepdown_ir::{Elem, Error, Recipe, Result, Tensor, Weight};
 use stepdown_kernels::{Array, Kernels};
 
 /// The same bytes in every build.
@@ -25,11 +25,11 @@ pub fn load_rows(table: &Weight, indices: &Array) -> Result<Option<Array>> {
     }
     let mut tensor = Tensor::zeros(table.elem(), table.shape());
     let (count, length) = (table.shape()[0], tensor.bytes().len() / table.shape()[0]);
-    let stored = length as u64 * if *encoding == Encoding::Hex { 2 } else { 1 };
     for row in integers(indices).into_iter().map(|index| index.clamp(0, count as i64 - 1) as usize) {
         encoding.read(
             &**source,
-            offset + row as u64 * stored,
+            *offset,
+            (row * length) as u64,
             &mut tensor.data_mut()[row * length..][..length],
         )?;
     }

@@ -45,6 +45,8 @@ pub enum Encoding {
     Raw,
     /// Two hexadecimal digits for each such byte.
     Hex,
+    /// Integers of 2 or 4 bits, the first in a byte's lowest. Each is a byte in memory.
+    Packed { bits: u8, is_signed: bool },
 }
 
 impl Weight {
@@ -123,7 +125,7 @@ impl Weight {
             Recipe::Splat(bits) => Ok(Tensor::splat_bits(self.elem(), self.shape(), *bits)),
             Recipe::Range { source, offset, encoding } => {
                 let mut tensor = Tensor::zeros(self.elem(), self.shape());
-                encoding.read(&**source, *offset, tensor.data_mut())?;
+                encoding.read(&**source, *offset, 0, tensor.data_mut())?;
                 if self.elem() == Elem::Bool {
                     tensor.data_mut::<u8>().iter_mut().for_each(|byte| *byte = (*byte != 0).into());
                 }
@@ -140,11 +142,28 @@ impl Weight {
 }
 
 impl Encoding {
-    /// Fills `bytes` from the data that starts at `offset`.
-    pub fn read(self, source: &dyn Source, mut offset: u64, bytes: &mut [u8]) -> Result<()> {
-        if self == Encoding::Raw {
-            return Ok(source.read_at(offset, bytes)?);
+    /// Fills `bytes` from the data that starts at `offset`, leaving out `skip` decoded bytes.
+    pub fn read(self, source: &dyn Source, offset: u64, skip: u64, bytes: &mut [u8]) -> Result<()> {
+        match self {
+            Encoding::Raw => Ok(source.read_at(offset + skip, bytes)?),
+            Encoding::Hex => Encoding::read_hex(source, offset + 2 * skip, bytes),
+            Encoding::Packed { bits, is_signed } => {
+                let (width, first) = (usize::from(bits), skip * u64::from(bits));
+                let lead = (first % 8) as usize;
+                let mut packed =
+                    vec![0; (lead as u64 + bytes.len() as u64 * u64::from(bits)).div_ceil(8) as usize];
+                source.read_at(offset + first / 8, &mut packed)?;
+                let per_byte = (8 / width).ilog2();
+                for (index, byte) in (lead / width..).zip(bytes) {
+                    let high = packed[index >> per_byte] << (8 - width - index.wrapping_mul(width) % 8);
+                    *byte = if is_signed { (high as i8 >> (8 - bits)) as u8 } else { high >> (8 - bits) };
+                }
+                Ok(())
+            }
         }
+    }
+
+    fn read_hex(source: &dyn Source, mut offset: u64, bytes: &mut [u8]) -> Result<()> {
         // Large enough to amortise a read in a browser, small enough to stay in cache.
         const CHUNK: usize = 1 << 20;
         let mut digits = vec![0; 2 * bytes.len().min(CHUNK)];
@@ -167,9 +186,10 @@ impl PartialEq for Weight {
         let same_recipe = || match (self.recipe(), other.recipe()) {
             (Recipe::Dense(a), Recipe::Dense(b)) => a == b,
             (Recipe::Splat(a), Recipe::Splat(b)) => a == b,
-            (Recipe::Range { source: a, offset: i, .. }, Recipe::Range { source: b, offset: j, .. }) => {
-                Arc::ptr_eq(a, b) && i == j
-            }
+            (
+                Recipe::Range { source: a, offset: i, encoding: x },
+                Recipe::Range { source: b, offset: j, encoding: y },
+            ) => Arc::ptr_eq(a, b) && (i, x) == (j, y),
             (Recipe::Derived { op: a, inputs: x }, Recipe::Derived { op: b, inputs: y }) => a == b && x == y,
             _ => false,
         };

@@ -47,7 +47,9 @@ fn key(node: Node) -> Keyed {
 fn first_bytes(weight: &Weight) -> Option<Vec<u8>> {
     let mut bytes = vec![0; weight.byte_size().min(128) as usize];
     match weight.recipe() {
-        Recipe::Range { source, offset, encoding } => encoding.read(&**source, *offset, &mut bytes).ok()?,
+        Recipe::Range { source, offset, encoding } => {
+            encoding.read(&**source, *offset, 0, &mut bytes).ok()?
+        }
         Recipe::Dense(tensor) => bytes.iter_mut().zip(tensor.bytes()).for_each(|(byte, own)| *byte = *own),
         Recipe::Splat(bits) => bytes = bits.to_le_bytes().into(),
         Recipe::Derived { .. } | Recipe::Missing => return None,

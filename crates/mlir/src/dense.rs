@@ -37,7 +37,7 @@ impl Data {
             Data::Inline(bytes) => Ok(bytes),
             Data::Stored { source, offset, size, encoding } => {
                 let mut bytes = vec![0; size as usize];
-                encoding.read(&*source, offset, &mut bytes)?;
+                encoding.read(&*source, offset, 0, &mut bytes)?;
                 Ok(bytes)
             }
             Data::Elided => Ok(Vec::new()),
@@ -58,9 +58,24 @@ pub fn elided(ty: &dyn std::fmt::Display) -> String {
     format!("dense_resource<__elided__> : {ty}")
 }
 
+/// A tensor of integers narrower than a byte, as a tensor of bytes, and their number of bits. Only
+/// the data of quantized constants has such a type.
+pub fn widened(ty: &Type) -> Option<(TensorType, u32)> {
+    let Type::Opaque(text) = ty else { return None };
+    let mut parts = text.strip_prefix("tensor<")?.strip_suffix('>')?.split('x');
+    let storage = crate::quant::storage(parts.next_back()?).filter(|storage| storage.bits < 8)?;
+    let shape: Vec<usize> = parts.map(|size| size.parse().ok()).collect::<Option<_>>()?;
+    Some((TensorType::fixed(storage.elem, &shape), storage.bits))
+}
+
 pub fn attr(ty: &Type, data: Data) -> Result<Attr> {
-    match ty {
-        Type::Tensor(ty) => weight(ty, data).map(Attr::Tensor),
+    match (ty, widened(ty)) {
+        (Type::Tensor(ty), _) => weight(ty, data).map(Attr::Tensor),
+        (_, Some((ty, bits))) if ty.elem.is_signed() && !matches!(data, Data::Elided) => {
+            let extend = |byte: u8| ((byte << (8 - bits)) as i8 >> (8 - bits)) as u8;
+            weight(&ty, Data::Inline(data.into_bytes()?.into_iter().map(extend).collect())).map(Attr::Tensor)
+        }
+        (_, Some((ty, _))) => weight(&ty, data).map(Attr::Tensor),
         _ => Ok(Attr::Opaque(elided(ty).into())),
     }
 }

@@ -10,6 +10,7 @@ mod dims;
 mod jax;
 mod location;
 mod print;
+mod quant;
 mod syntax;
 mod text;
 

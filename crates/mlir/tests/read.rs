@@ -376,3 +376,35 @@ fn damaged_files_never_panic() {
         assert!(refused > rounds / 5);
     }
 }
+
+#[test]
+fn quantized_constants_hold_their_storage() {
+    let generic = |value: &str, ty: &str| {
+        let op = format!("%c = stablehlo.constant() <{{value = {value}}}> : () -> tensor<{ty}>");
+        ops("", &op).replace("%0 = stablehlo.constant ", "")
+    };
+    assert_eq!(
+        generic("dense<[1, -127]> : tensor<2xi8>", "2x!quant.uniform<i8<-127:127>:f32:0, {0.5, 2.0:1}>"),
+        "dense<[1, -127]> : tensor<2x!quant.uniform<i8<-127:127>:f32:0, {5.0e-1,2.0e0:1}>>"
+    );
+    assert_eq!(
+        generic("dense<\"0x0F07\"> : tensor<1x2xi4>", "1x2x!quant.uniform<i4:f32:{1:1}, {{0.5, 2.0}}>"),
+        "dense<[[-1, 7]]> : tensor<1x2x!quant.uniform<i4:f32:{1:1}, {5.0e-1,2.0e0}>>"
+    );
+    let (message, ..) =
+        error("func.func @main(%x: tensor<3x!quant.uniform<i8:f32:0, {0.5, 2.0}>>) {\nreturn\n}");
+    assert!(message.contains("needs 3 scales"), "{message}");
+}
+
+#[test]
+fn ops_on_quantized_types_keep_their_declared_results() {
+    let [input, result] =
+        ["0.5", "2.5e-1:3"].map(|scale| format!("tensor<2x!quant.uniform<i8:f32, {scale}>>"));
+    let text = format!(
+        "func.func @main(%x: {input}) {{\n%y = stablehlo.tanh %x : ({input}) -> {result}\nreturn\n}}"
+    );
+    let graph = read_text(&text).unwrap();
+    let tanh = graph.head().nodes().next().unwrap();
+    assert!(matches!(tanh.op, Op::Unary(_)));
+    assert_eq!(tanh.ty().to_string(), result);
+}

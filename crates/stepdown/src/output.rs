@@ -53,14 +53,14 @@ fn is_heavy(weight: &Weight) -> bool {
 pub fn stream(layout: &Layout, out: &mut dyn Write, progress: &mut dyn FnMut(f32)) -> Result<()> {
     let heavy: Vec<&Weight> = layout.weights().filter(|weight| is_heavy(weight)).collect();
     let (mut buffer, mut done) = (Vec::new(), 0);
+    let total: u64 = layout.weights().map(Weight::byte_size).sum();
     with_loads(&heavy, |next_heavy| {
         layout.write(out, &mut |weight, out| {
             match weight.recipe() {
                 Recipe::Range { source, offset, encoding } if is_copied(weight) => {
                     for start in (0..weight.byte_size()).step_by(CHUNK as usize) {
                         buffer.resize(CHUNK.min(weight.byte_size() - start) as usize, 0);
-                        let width = if *encoding == stepdown_ir::Encoding::Hex { 2 } else { 1 };
-                        encoding.read(&**source, offset + width * start, &mut buffer)?;
+                        encoding.read(&**source, *offset, start, &mut buffer)?;
                         out.write_all(&buffer)?;
                     }
                 }
@@ -68,7 +68,7 @@ pub fn stream(layout: &Layout, out: &mut dyn Write, progress: &mut dyn FnMut(f32
                 _ => out.write_all(load(weight)?.bytes())?,
             }
             done += weight.byte_size();
-            progress(done as f32 / layout.size() as f32);
+            progress(done as f32 / total.max(1) as f32);
             Ok(())
         })
     })?;

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
-use stepdown_ir::Elem;
+use stepdown_ir::{Elem, Op, Storage, TensorType};
 
 pub const IDENTIFIER: &str = "TFL3";
 pub const DEFAULT_SIGNATURE: &str = "serving_default";
+/// The tag of `blockwise_quantization` among the details of a quantization.
+pub const BLOCKWISE: u8 = 2;
 
 macro_rules! slots {
     ($($table:ident { $($field:ident = $slot:literal),+ })+) => {
@@ -17,7 +19,8 @@ slots! {
     model { VERSION = 0, OPERATOR_CODES = 1, SUBGRAPHS = 2, DESCRIPTION = 3, BUFFERS = 4, SIGNATURES = 7 }
     subgraph { TENSORS = 0, INPUTS = 1, OUTPUTS = 2, OPERATORS = 3, NAME = 4 }
     tensor { SHAPE = 0, TYPE = 1, BUFFER = 2, NAME = 3, QUANTIZATION = 4, SPARSITY = 6, SHAPE_SIGNATURE = 7, HAS_RANK = 8 }
-    quantization { SCALE = 2, ZERO_POINT = 3 }
+    quantization { SCALE = 2, ZERO_POINT = 3, DETAILS_TYPE = 4, DETAILS = 5, QUANTIZED_DIMENSION = 6 }
+    blockwise_quantization { SCALES = 0, ZERO_POINTS = 1, BLOCK_SIZE = 2, BLOCK_SHAPE = 3 }
     operator { CODE_INDEX = 0, INPUTS = 1, OUTPUTS = 2, OPTIONS = 3, OPTIONS_2 = 11 }
     operator_code { SMALL_CODE = 0, CUSTOM_NAME = 1, VERSION = 2, CODE = 3 }
     buffer { DATA = 0, OFFSET = 1, SIZE = 2 }
@@ -127,4 +130,31 @@ pub fn type_code(elem: Elem) -> i8 {
 pub fn elem_of(code: i8) -> Option<Elem> {
     static CODES: LazyLock<[i8; Elem::ALL.len()]> = LazyLock::new(|| Elem::ALL.map(type_code));
     CODES.iter().position(|&other| other == code).map(|index| Elem::ALL[index])
+}
+
+/// The types whose values share a byte, each with the type that holds one in memory, and its bits.
+const PACKED: [(&str, Elem, u32); 3] = [("INT4", Elem::I8, 4), ("UINT4", Elem::U8, 4), ("INT2", Elem::I8, 2)];
+
+/// The type code of a tensor, and the bits that one of its elements takes in the file.
+pub fn stored_type(ty: &TensorType) -> (i8, u32) {
+    let bits = ty.quant().map(|quant| quant.storage.bits);
+    match PACKED.into_iter().find(|&(_, elem, own)| (elem, Some(own)) == (ty.elem, bits)) {
+        Some((name, _, bits)) => (case_value("TensorType", name).expect("the schema has it") as i8, bits),
+        None => (type_code(ty.elem), 8 * ty.elem.size() as u32),
+    }
+}
+
+/// What a quantized tensor with this type code may hold.
+pub fn storage_of(code: i8) -> Option<Storage> {
+    let packed = PACKED.into_iter().find(|packed| case_name("TensorType", code.into()) == Some(packed.0));
+    let packed = packed.map(|(_, elem, bits)| Storage::narrowed(elem, bits));
+    packed.or_else(|| elem_of(code).filter(|elem| elem.is_integer()).map(Storage::of))
+}
+
+/// The op table's products with float inputs and integer weights are those with this option set.
+pub const ASYMMETRIC: &str = "asymmetric_quantize_inputs";
+
+pub fn is_hybrid(op: &Op, operands: &[&TensorType]) -> bool {
+    matches!(op, Op::LiteFullyConnected(_) | Op::LiteBatchMatmul(_))
+        && matches!(operands, [input, weights, ..] if input.elem.is_float() && weights.elem.is_integer())
 }

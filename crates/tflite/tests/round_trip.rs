@@ -62,3 +62,26 @@ fn damaged_files_never_panic() {
         }
     }
 }
+
+#[test]
+fn quantized_constants_come_back() {
+    let long = format!("\"0x{}\"", "F80701".repeat(3001));
+    let cases = [
+        ("[1, -128]", "2x!quant.uniform<i8:f32, 5.0e-1:-3>"),
+        ("[[1, 2]]", "1x2x!quant.uniform<u8:f32:1, {5.0e-1,2.5e-1:7}>"),
+        ("[-8, 7, -1]", "3x!quant.uniform<i4:f32, 5.0e-1>"),
+        ("[-2, 1, -1, 0, 1]", "5x!quant.uniform<i2:f32, 5.0e-1>"),
+        ("[[15, 0, 1, 2]]", "1x4x!quant.uniform<u4:f32:{0:1, 1:2}, {5.0e-1:8,1.0e-1:7}>"),
+        ("[[1, 0], [1, 2]]", "2x2x!quant.uniform<i4:f32:{0:2, 1:1}, {5.0e-1,2.5e-1}>"),
+        (&long, "9003x!quant.uniform<i4:f32, 5.0e-1>"),
+    ];
+    for (values, ty) in cases {
+        let constant = format!("stablehlo.constant dense<{values}> : tensor<{ty}>");
+        let text = format!("func.func @main() {{\n%c = {constant}\nreturn\n}}")
+            .replace("@main()", &format!("@main() -> tensor<{ty}>"))
+            .replace("return", "return %c");
+        let graph = read(Arc::new(written(&read_text(&text).unwrap()))).unwrap();
+        let printed = print(graph.head(), &Style { max_elements: usize::MAX, load: None });
+        assert!(printed.contains(&constant), "{printed}");
+    }
+}

@@ -6,6 +6,7 @@ mod compute;
 mod elementwise;
 mod indexing;
 mod movement;
+mod quantized;
 mod structure;
 
 pub use elementwise::broadcast_dims;
@@ -72,6 +73,9 @@ impl Op {
                 _ => 1,
             };
             ensure!(results == expected, "has {expected} results, not {results}");
+        }
+        if let Some(inferred) = self.infer_quantized(signature) {
+            return inferred;
         }
         let inferred = self.infer(signature)?;
         if signature.declared.is_empty() {

@@ -131,7 +131,8 @@ fn promote(builder: &mut Builder, parts: &mut Parts) -> Result<(), TypeError> {
         for position in positions(index) {
             let Some(operand) = parts.operands.get_mut(position) else { continue };
             let ty = builder.ty(*operand);
-            if ty.elem.bits() < result.elem.bits() && ty.elem.is_float() == result.elem.is_float() {
+            let is_alike = ty.elem.is_float() == result.elem.is_float() && result.quant().is_none();
+            if ty.elem.bits() < result.elem.bits() && is_alike {
                 let wide = ty.with_elem(result.elem).into();
                 *operand = builder.add(Convert, &[*operand], &[], &[wide])?[0];
             }

@@ -32,7 +32,7 @@ fn respelled(name: &str) -> Option<String> {
 }
 
 pub fn respell(name: &mut Arc<str>, attrs: &mut Attrs) {
-    if matches!(&**name, "arith.constant" | "tfl.pseudo_const")
+    if matches!(&**name, "arith.constant" | "tfl.pseudo_const" | "tfl.pseudo_qconst")
         && matches!(attrs.get("value"), Some(Attr::Tensor(_)))
     {
         *name = "stablehlo.constant".into();

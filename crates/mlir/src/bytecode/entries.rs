@@ -6,9 +6,9 @@ use super::stream::Stream;
 use crate::dense;
 use crate::location::LocId;
 use crate::syntax::{MAX_DEPTH, function_type, too_deep};
-use crate::text::elem_of;
+use crate::text::{elem_of, tensor_of};
 use std::sync::Arc;
-use stepdown_ir::{Attr, Attrs, Dim, Elem, MAX_RANK, Real, Result, Scalar, TensorType, Type};
+use stepdown_ir::{Attr, Attrs, Dim, Elem, MAX_RANK, Real, Result, Scalar, Type};
 
 #[derive(Clone)]
 pub enum Item {
@@ -169,8 +169,8 @@ impl Decoder<'_> {
             return Err(stream.error(&format!("a tensor has more than {MAX_RANK} axes")));
         }
         let ty = self.ty(stream)?;
-        Ok(match elem_of(&ty) {
-            Some(elem) => TensorType::new(elem, dims).into(),
+        Ok(match tensor_of(&ty, &dims).map_err(|error| error.at(stream.place()))? {
+            Some(tensor) => tensor.into(),
             None => Type::Opaque(
                 format!("tensor<{}{ty}>", dims.iter().map(|dim| format!("{dim}x")).collect::<String>())
                     .into(),

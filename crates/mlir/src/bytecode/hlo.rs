@@ -56,14 +56,7 @@ impl Decoder<'_> {
             20 => Attr::Type(self.tensor_type(stream)?),
             21 => Attr::Type(stream.varint().and_then(|_encoding| self.tensor_type(stream))?),
             23 => self.tuple_type(stream)?,
-            24 | 30 => {
-                let (_flags, storage, expressed) = (stream.varint()?, self.ty(stream)?, self.ty(stream)?);
-                let parameters = match code {
-                    24 => format!(", {:?}:{}", f64::from_bits(stream.signed()? as u64), stream.signed()?),
-                    _ => format!(":{}", stream.varint()?),
-                };
-                named_type(format!("!quant.uniform<{storage}:{expressed}{parameters}>"))
-            }
+            24 | 30 => self.quantized_type(code == 30, stream)?,
             41 => named_type(self.tensor_type(stream)?.to_string().replacen("tensor", "memref", 1)),
             42 => named_type(format!(
                 "!stablehlo.future<{}>",
@@ -72,6 +65,25 @@ impl Decoder<'_> {
             25 => named_type(format!("tensor<*x{}>", self.ty(stream)?)),
             _ => return Ok(stream.pick(VHLO_TYPES, code).ok().map(|&name| named_type(name))),
         }))
+    }
+
+    fn quantized_type(&mut self, is_per_axis: bool, stream: &mut Stream) -> Result<Attr> {
+        let (flags, storage, expressed) = (stream.varint()?, self.ty(stream)?, self.ty(stream)?);
+        let scale = |stream: &mut Stream| stream.signed().map(|bits| f64::from_bits(bits as u64));
+        let (parameters, min, max);
+        if is_per_axis {
+            let axis = stream.varint()?;
+            (min, max) = (stream.signed()?, stream.signed()?);
+            let pairs = stream.list(scale)?.into_iter().zip(stream.list(Stream::signed)?);
+            let pairs: Vec<String> = pairs.map(|(scale, zero)| format!("{scale:?}:{zero}")).collect();
+            parameters = format!(":{axis}, {{{}}}", pairs.join(","));
+        } else {
+            parameters = format!(", {:?}:{}", scale(stream)?, stream.signed()?);
+            (min, max) = (stream.signed()?, stream.signed()?);
+        }
+        let (sign, storage) = (if flags & 1 == 1 { 'i' } else { 'u' }, storage.to_string());
+        let bits = storage.trim_start_matches(['u', 'i']);
+        Ok(named_type(format!("!quant.uniform<{sign}{bits}<{min}:{max}>:{expressed}{parameters}>")))
     }
 
     /// Only meshes matter: they say whether there is more than one device.

@@ -47,7 +47,7 @@ pub fn print_attr(attr: &Attr, style: &Style) -> String {
         Attr::Keyword(word) => identifier(word),
         Attr::List(items) => format!("[{}]", join(items, |item| print_attr(item, style))),
         Attr::Dict(attrs) => dict(attrs, style),
-        Attr::Tensor(weight) => constant(weight, style),
+        Attr::Tensor(weight) => constant(weight, &weight.ty().to_string(), style),
         Attr::Type(ty) => ty.to_string(),
         Attr::Opaque(text) => text.to_string(),
     }
@@ -98,7 +98,7 @@ pub fn conv_layout(attrs: &Attrs) -> Option<String> {
     Some(format!("[{}]x[{}]->[{}]", layouts[0], layouts[1], layouts[2]))
 }
 
-pub fn constant(weight: &Weight, style: &Style) -> String {
+pub fn constant(weight: &Weight, ty: &str, style: &Style) -> String {
     /// Longer constants are written in hexadecimal.
     const MAX_DECIMAL: usize = 256;
     let values = match weight.recipe() {
@@ -113,7 +113,7 @@ pub fn constant(weight: &Weight, style: &Style) -> String {
             }
         }),
     };
-    values.map_or_else(|| elided(&weight.ty()), |values| format!("dense<{values}> : {}", weight.ty()))
+    values.map_or_else(|| elided(&ty), |values| format!("dense<{values}> : {ty}"))
 }
 
 /// The part of `tensor` with the trailing `shape` that is number `index` among such parts.

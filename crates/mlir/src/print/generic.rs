@@ -1,18 +1,26 @@
 //! The attributes of StableHLO's ops as MLIR's own parser wants them: typed, and grouped in structures.
 
 use super::Style;
-use super::attrs::{conv_layout, join, print_attr};
+use super::attrs::{constant, conv_layout, join, print_attr};
 use crate::syntax::take_attr;
 use std::mem::take;
-use stepdown_ir::{Attr, Attrs, Op};
+use stepdown_ir::{Attr, Attrs, Node, Op, TensorType};
 
 fn raw(text: String) -> Attr {
     Attr::Opaque(text.into())
 }
 
-pub fn attrs(op: &Op, style: &Style) -> Attrs {
-    let mut attrs = op.attrs();
+/// The type of a quantized constant's data.
+fn storage_type(ty: &TensorType) -> String {
+    let bits = ty.quant().map_or(ty.elem.bits(), |quant| quant.storage.bits);
+    let dims: String = ty.dims().iter().map(|dim| format!("{dim}x")).collect();
+    format!("tensor<{dims}{}{bits}>", if ty.elem.is_signed() { "i" } else { "ui" })
+}
+
+pub fn attrs(node: Node, style: &Style) -> Attrs {
+    let (op, mut attrs) = (node.op, node.attrs());
     match op {
+        Op::Constant(op) => attrs.0[0].1 = raw(constant(&op.value, &storage_type(node.ty()), style)),
         Op::Opaque(_) => return attrs,
         _ if op.is_lite() => return attrs,
         Op::Sort(_) => attrs.push("is_stable", Attr::Bool(true)),

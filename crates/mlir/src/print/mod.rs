@@ -144,8 +144,18 @@ impl<'g, 's> Printer<'g, 's> {
         format!("%{}", self.view.label(value))
     }
 
+    /// Scales are left out as the values of constants are.
+    fn ty(&self, ty: &Type) -> String {
+        let scales = ty.as_tensor().and_then(|ty| ty.quant()).map_or(0, |quant| quant.scales.len());
+        if scales > self.style.max_elements { format!("{ty:#}") } else { ty.to_string() }
+    }
+
+    fn after_colon(&self, types: &[Type]) -> String {
+        if types.is_empty() { String::new() } else { format!(" : {}", join(types, |ty| self.ty(ty))) }
+    }
+
     fn param(&self, value: Value) -> String {
-        format!("%{}: {}", self.view.label(value), self.view.full_type(value))
+        format!("%{}: {}", self.view.label(value), self.ty(self.view.full_type(value)))
     }
 
     fn header(&self, function: &Function) -> String {
@@ -161,7 +171,7 @@ impl<'g, 's> Printer<'g, 's> {
         });
         let results = body.results();
         let outputs = join(results.iter().enumerate(), |(index, &value)| {
-            self.view.full_type(value).to_string() + &marks(function.output_names.get(index), None)
+            self.ty(self.view.full_type(value)) + &marks(function.output_names.get(index), None)
         });
         let is_bare = results.len() == 1 && outputs.ends_with('>');
         let outputs = if is_bare { outputs } else { format!("({outputs})") };
@@ -180,8 +190,9 @@ impl<'g, 's> Printer<'g, 's> {
         let operands = join(node.operands(), |value| self.name(value));
         let applied = applied_op(node).filter(|_| !self.is_generic);
         let (start, end) = match node.op {
-            Op::Constant(op) => {
-                (format!("{} {}", node.name(), attrs::constant(&op.value, self.style)), String::new())
+            Op::Constant(op) if !self.is_generic || node.ty().quant().is_none() => {
+                let value = attrs::constant(&op.value, &self.ty(&node.result_types()[0]), self.style);
+                (format!("{} {value}", node.name()), String::new())
             }
             Op::Return(_) => {
                 let name = if self.is_generic && node.parent().owner().is_some() {
@@ -189,10 +200,10 @@ impl<'g, 's> Printer<'g, 's> {
                 } else {
                     "return"
                 };
-                (format!("{name} {operands}").trim_end().to_owned(), after_colon(&operand_types(node)))
+                (format!("{name} {operands}").trim_end().to_owned(), self.after_colon(&operand_types(node)))
             }
             _ if self.is_generic => self.generic_form(node, &operands),
-            _ => (self.short_form(node, operands, applied), after_colon(&node.result_types())),
+            _ => (self.short_form(node, operands, applied), self.after_colon(&node.result_types())),
         };
         let mut text = if results.is_empty() { start } else { format!("{results} = {start}") };
         for (index, region) in node.regions().enumerate().filter(|_| applied.is_none()) {
@@ -230,7 +241,7 @@ impl<'g, 's> Printer<'g, 's> {
 
     /// What comes before the regions, and what comes after them.
     fn generic_form(&self, node: Node, operands: &str) -> (String, String) {
-        let attrs = generic::attrs(node.op, self.style);
+        let attrs = generic::attrs(node, self.style);
         let attrs = if attrs.0.is_empty() { String::new() } else { format!(" {}", dict(&attrs, self.style)) };
         let (from, to) = (Type::list(&operand_types(node)), Type::list(&node.result_types()));
         let to = if node.results().len() == 1 { to } else { format!("({to})") };
@@ -240,10 +251,6 @@ impl<'g, 's> Printer<'g, 's> {
 
 fn operand_types(node: Node) -> Vec<Type> {
     node.operands().into_iter().map(|value| node.view.full_type(value).clone()).collect()
-}
-
-fn after_colon(types: &[Type]) -> String {
-    if types.is_empty() { String::new() } else { format!(" : {}", Type::list(types)) }
 }
 
 /// The binary op that is all of a reduction's region.

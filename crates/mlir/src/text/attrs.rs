@@ -66,8 +66,8 @@ impl Parser<'_> {
 
     fn word_attr(&mut self) -> Result<Attr> {
         match self.peek_word() {
-            "dense" => return self.dense(),
-            "dense_resource" => return self.dense_resource(),
+            "dense" => return Ok(self.dense()?.0),
+            "dense_resource" => return Ok(self.dense_resource()?.0),
             _ => {}
         }
         let start = self.position;

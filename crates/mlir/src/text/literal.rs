@@ -57,7 +57,7 @@ impl<'t> Parser<'t> {
     }
 
     /// `dense<…> : type`. The type comes last, and says how to read the rest.
-    pub fn dense(&mut self) -> Result<Attr> {
+    pub fn dense(&mut self) -> Result<(Attr, Type)> {
         const MAX_SHOWN: usize = 200;
         let (start, place) = (self.position, self.place());
         self.eat_word("dense");
@@ -68,35 +68,33 @@ impl<'t> Parser<'t> {
         }
         self.expect(":")?;
         let ty = self.ty()?;
-        let Type::Tensor(tensor) = &ty else {
+        let Some(tensor) = ty.as_tensor().cloned().or_else(|| Some(dense::widened(&ty)?.0)) else {
             let is_short = self.position - start <= MAX_SHOWN;
-            return Ok(Attr::Opaque(if is_short {
-                self.text_since(start)
-            } else {
-                dense::elided(&ty).into()
-            }));
+            let text = if is_short { self.text_since(start) } else { dense::elided(&ty).into() };
+            return Ok((Attr::Opaque(text), ty));
         };
         let read = |parser: &mut Self| {
             parser.move_to(bracket);
             parser.expect("<")?;
             let attr = match parser.at("\"0x") {
                 true => dense::attr(&ty, parser.hex_string(0)?)?,
-                false => Attr::Tensor(parser.literal(tensor)?),
+                false => Attr::Tensor(parser.literal(&tensor)?),
             };
             parser.expect(">").map(|()| attr)
         };
-        self.look_ahead(read).map_err(|error: stepdown_ir::Error| error.at(place))
+        Ok((self.look_ahead(read).map_err(|error: stepdown_ir::Error| error.at(place))?, ty))
     }
 
     /// `dense_resource<name> : type`
-    pub fn dense_resource(&mut self) -> Result<Attr> {
+    pub fn dense_resource(&mut self) -> Result<(Attr, Type)> {
         let place = self.place();
         self.expect("dense_resource<")?;
         let name = self.key()?;
         self.expect(">")?;
         self.expect(":")?;
         let data = self.resources.get(&name).cloned().unwrap_or(Data::Elided);
-        dense::attr(&self.ty()?, data).map_err(|error| error.at(place))
+        let ty = self.ty()?;
+        Ok((dense::attr(&ty, data).map_err(|error| error.at(place))?, ty))
     }
 
     fn literal(&mut self, ty: &TensorType) -> Result<Weight> {

@@ -10,7 +10,7 @@ mod short;
 mod skeleton;
 mod types;
 
-pub use types::elem_of;
+pub use types::{elem_of, tensor_of};
 
 use crate::dense::Data;
 use crate::location::LocId;

@@ -6,7 +6,7 @@ use crate::build::is_known;
 use crate::location::LocId;
 use crate::syntax::{Block, Operation, take_attr};
 use std::sync::Arc;
-use stepdown_ir::{Attr, Attrs, Result, TensorType, Type};
+use stepdown_ir::{Attr, Attrs, Result, Type};
 
 /// The attribute that `key = …` sets in the op whose name, without the dialect, is `op`.
 fn attr_name<'k>(op: &str, key: &'k str) -> &'k str {
@@ -86,14 +86,19 @@ impl<'t> Parser<'t> {
             }
             (b'"', _) if hlo == "composite" => attrs.push("name", Attr::Text(self.string()?)),
             (_, "dense" | "dense_resource" | "sparse") if draft.listed.is_none() => {
-                let value = self.attr()?;
-                draft.returned = match &value {
-                    Attr::Tensor(weight) => Some(vec![weight.ty().into()]),
-                    Attr::Opaque(text) => {
-                        text.rsplit_once("> : ").map(|(_, ty)| vec![Type::Opaque(ty.into())])
+                let (value, ty) = match word {
+                    "dense" => self.dense()?,
+                    "dense_resource" => self.dense_resource()?,
+                    _ => {
+                        let start = self.position;
+                        self.eat(word);
+                        self.skip_brackets()?;
+                        self.expect(":")?;
+                        let ty = self.ty()?;
+                        (Attr::Opaque(self.text_since(start)), ty)
                     }
-                    _ => None,
                 };
+                draft.returned = Some(vec![ty]);
                 attrs.push("value", value);
             }
             (_, "") => self.loose_item(draft)?,
@@ -225,7 +230,7 @@ impl<'t> Parser<'t> {
 
         let (Some(name), Some(&result)) = (draft.applies, op.results.first()) else { return };
         let scalar: Type = match &self.module.types[result] {
-            Type::Tensor(tensor) => TensorType::scalar(tensor.elem).into(),
+            Type::Tensor(tensor) => tensor.with_dims([]).into(),
             Type::Opaque(text) => {
                 let elem = text
                     .trim_start_matches("tensor<")

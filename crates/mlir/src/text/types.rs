@@ -10,6 +10,15 @@ pub fn elem_of(ty: &Type) -> Option<Elem> {
     Elem::from_name(name.strip_prefix('s').filter(|name| name.starts_with('i')).unwrap_or(name))
 }
 
+/// A tensor of the elements that a scalar type stands for, if they can be computed with.
+pub fn tensor_of(elem: &Type, dims: &[Dim]) -> Result<Option<TensorType>> {
+    match (elem_of(elem), elem) {
+        (Some(elem), _) => Ok(Some(TensorType::new(elem, dims.iter().copied()))),
+        (_, Type::Opaque(name)) => crate::quant::tensor_type(name, dims),
+        _ => Ok(None),
+    }
+}
+
 fn is_type_name(word: &str) -> bool {
     let sized = |prefix: &&str| {
         word.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
@@ -66,13 +75,13 @@ impl Parser<'_> {
         if self.eat("f32>") {
             return Ok(is_ranked.then(|| TensorType::new(Elem::F32, dims)));
         }
-        let elem = elem_of(&self.ty()?);
+        let (place, elem) = (self.place(), self.ty()?);
         // An encoding, such as bounds on the sizes, does not change what is computed.
         if self.eat(",") {
             self.attr()?;
         }
         self.expect(">")?;
-        Ok(elem.filter(|_| is_ranked).map(|elem| TensorType::new(elem, dims)))
+        if is_ranked { tensor_of(&elem, &dims).map_err(|error| error.at(place)) } else { Ok(None) }
     }
 
     fn dim(&mut self) -> Result<Option<Dim>> {

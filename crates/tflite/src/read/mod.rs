@@ -1,6 +1,7 @@
 //! The reader. Weights stay ranges of the file; what the op table lacks is kept opaque.
 
 mod operator;
+mod quant;
 mod tensor;
 
 use crate::schema::{self, DEFAULT_SIGNATURE};
@@ -105,7 +106,7 @@ impl Reader<'_> {
         let tensors = table.tables(TENSORS)?;
         let mut scope = Scope { values: vec![None; tensors.len()], tensors };
         let inputs = table.values(INPUTS)?;
-        let params = self.builder.open_region(&scope.types(&inputs)?)?;
+        let params = self.builder.open_region(&self.types(&inputs, &scope)?)?;
         scope.bind(&inputs, params);
         for operator in table.tables(OPERATORS)? {
             let place = Place::Byte { offset: operator.position };

@@ -44,7 +44,7 @@ impl Reader<'_> {
         while inputs.pop_if(|index| *index == -1).is_some() {}
         let mut operands =
             inputs.into_iter().map(|index| self.value(index, scope)).collect::<Result<Vec<_>>>()?;
-        let results = scope.types(&outputs)?;
+        let results = self.types(&outputs, scope)?;
 
         let (mut attrs, mut changed, mut bodies) = (Attrs::default(), Vec::new(), Vec::new());
         if let Some(custom) = code_table.text(CUSTOM_NAME)?.filter(|_| name == "CUSTOM") {
@@ -86,7 +86,12 @@ impl Reader<'_> {
             outputs.first().map(|&index| tensor::location(scope.tensors[index as usize], operator.position));
         self.builder.location = first.transpose()?.unwrap_or_default();
         let name = format!("tfl.{}", name.to_lowercase());
-        let keeps_options = |op: &Op| changed.iter().all(|name| op.attrs().get(name).is_some());
+        let types: Vec<_> =
+            operands.iter().filter_map(|&value| self.builder.full_type(value).as_tensor()).collect();
+        let keeps_options = |op: &Op| {
+            changed.iter().all(|&name| name == schema::ASYMMETRIC || op.attrs().get(name).is_some())
+                && (changed.contains(&schema::ASYMMETRIC) || !schema::is_hybrid(op, &types))
+        };
         let typed = Op::from_attrs(&name, attrs.clone()).ok().filter(keeps_options);
         let values = match typed.and_then(|op| self.builder.add(op, &operands, &bodies, &results).ok()) {
             Some(values) => values,

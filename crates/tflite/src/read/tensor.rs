@@ -7,43 +7,18 @@ use std::sync::Arc;
 use stepdown_flat::Table;
 use stepdown_ir::ops::{Constant, Opaque};
 use stepdown_ir::{
-    Attrs, Dim, Elem, Encoding, Error, Location, Op, Place, Recipe, Result, Tensor, TensorType, Type, Value,
-    Weight,
+    Attrs, Dim, Encoding, Error, Location, Op, Place, Recipe, Result, TensorType, Type, Value, Weight,
 };
 
-fn type_of(tensor: Table) -> Result<Type> {
+fn dims(tensor: Table) -> Result<Vec<Dim>> {
     let (signature, shape) = (tensor.values::<i32>(SHAPE_SIGNATURE)?, tensor.values::<i32>(SHAPE)?);
     let sizes = if signature.is_empty() { shape } else { signature };
-    let dims = sizes.into_iter().map(|size| if size == -1 { Dim::UNKNOWN } else { size.into() });
-    let code: i8 = tensor.scalar_or_zero(TYPE)?;
-    let elem = schema::elem_of(code);
-    let (scales, zero_points) = match tensor.table(QUANTIZATION)? {
-        Some(table) => (
-            table.values::<f32>(schema::quantization::SCALE)?,
-            table.values::<i64>(schema::quantization::ZERO_POINT)?,
-        ),
-        None => Default::default(),
-    };
-    let storage = || match elem {
-        Some(elem) => elem.name().to_owned(),
-        None => format!(
-            "!tfl.{}",
-            schema::case_name("TensorType", code.into()).unwrap_or("unknown").to_lowercase()
-        ),
-    };
-    let elem = match (elem, &scales[..]) {
-        (Some(elem), _) if scales.is_empty() || !elem.is_integer() => {
-            return Ok(TensorType::new(elem, dims).into());
-        }
-        (_, []) => storage(),
-        (_, [scale]) => {
-            format!("!quant.uniform<{}:f32, {scale:e}:{}>", storage(), zero_points.first().unwrap_or(&0))
-        }
-        _ => format!("!quant.per_axis<{}:f32, {} scales>", storage(), scales.len()),
-    };
-    Ok(Type::Opaque(
-        format!("tensor<{}{elem}>", dims.map(|dim| format!("{dim}x")).collect::<String>()).into(),
-    ))
+    Ok(sizes.into_iter().map(|size| if size == -1 { Dim::UNKNOWN } else { size.into() }).collect())
+}
+
+pub fn unquantized_type(tensor: Table) -> Result<Option<TensorType>> {
+    let dims = dims(tensor)?;
+    Ok(schema::elem_of(tensor.scalar_or_zero(TYPE)?).map(|elem| TensorType::new(elem, dims)))
 }
 
 /// Our writer numbers a layer's tensors as `path:12`.
@@ -55,17 +30,32 @@ pub fn location(tensor: Table, position: u64) -> Result<Arc<Location>> {
 }
 
 impl Scope<'_> {
-    pub fn types(&self, indices: &[i32]) -> Result<Vec<Type>> {
-        indices.iter().map(|&index| type_of(entry(&self.tensors, index, "tensor")?)).collect()
-    }
-
-    /// `indices` have passed through [`Scope::types`].
+    /// `indices` have passed through [`Reader::types`].
     pub fn bind(&mut self, indices: &[i32], values: Vec<Value>) {
         indices.iter().zip(values).for_each(|(&index, value)| self.values[index as usize] = Some(value));
     }
 }
 
 impl Reader<'_> {
+    pub fn types(&self, indices: &[i32], scope: &Scope) -> Result<Vec<Type>> {
+        indices.iter().map(|&index| self.type_of(entry(&scope.tensors, index, "tensor")?, scope)).collect()
+    }
+
+    fn type_of(&self, tensor: Table, scope: &Scope) -> Result<Type> {
+        let code: i8 = tensor.scalar_or_zero(TYPE)?;
+        if let Some(storage) = schema::storage_of(code)
+            && let Some(quant) = self.quant(tensor, storage, &scope.tensors)?
+        {
+            return Ok(TensorType::new(storage.elem, dims(tensor)?).with_quant(quant).into());
+        }
+        if let Some(ty) = unquantized_type(tensor)? {
+            return Ok(ty.into());
+        }
+        let name = schema::case_name("TensorType", code.into()).unwrap_or("unknown").to_lowercase();
+        let dims: String = dims(tensor)?.iter().map(|dim| format!("{dim}x")).collect();
+        Ok(Type::Opaque(format!("tensor<{dims}!tfl.{name}>").into()))
+    }
+
     /// What tensor `index` holds. One that no operator has written is a constant or a variable.
     pub fn value(&mut self, index: i32, scope: &mut Scope) -> Result<Value> {
         let opaque = |name: &str| Op::from(Opaque { name: name.into(), attrs: Attrs::default() });
@@ -76,13 +66,12 @@ impl Reader<'_> {
             return Ok(value);
         }
         let tensor = scope.tensors[index as usize];
-        let (ty, data) = (type_of(tensor)?, self.data(tensor)?);
-        let dense = ty.as_tensor().and_then(|ty| Some((ty.elem, ty.shape()?)));
-        let op = match dense {
-            _ if tensor.table(SPARSITY)?.is_some() => opaque("tfl.sparse_constant"),
-            Some((elem, shape)) if !data.is_empty() || shape.contains(&0) => {
-                Constant { value: self.weight(elem, shape, data)? }.into()
-            }
+        let (ty, data) = (self.type_of(tensor, scope)?, self.data(tensor)?);
+        let is_sparse = tensor.table(SPARSITY)?.is_some();
+        let weight = ty.as_tensor().filter(|_| !is_sparse).map(|ty| self.weight(ty, data.clone()));
+        let op = match weight.transpose()?.flatten() {
+            Some(value) => Constant { value }.into(),
+            _ if is_sparse => opaque("tfl.sparse_constant"),
             _ if data.is_empty() => opaque("tfl.variable"),
             _ => opaque("tfl.constant"),
         };
@@ -92,7 +81,7 @@ impl Reader<'_> {
         Ok(values[0])
     }
 
-    fn data(&self, tensor: Table) -> Result<Range<u64>> {
+    pub fn data(&self, tensor: Table) -> Result<Range<u64>> {
         use schema::buffer::*;
         let buffer = match tensor.scalar_or_zero::<u32>(BUFFER)? {
             0 => return Ok(0..0),
@@ -104,25 +93,30 @@ impl Reader<'_> {
         })
     }
 
-    fn weight(&self, elem: Elem, shape: Vec<usize>, data: Range<u64>) -> Result<Weight> {
-        let recipe =
-            Recipe::Range { source: self.source.clone(), offset: data.start, encoding: Encoding::Raw };
-        let weight = Weight::new(elem, shape, recipe);
-        let (needed, stored) = (weight.byte_size(), data.end - data.start);
+    /// `None` if the tensor has no data.
+    pub fn weight(&self, ty: &TensorType, data: Range<u64>) -> Result<Option<Weight>> {
+        let Some(shape) = ty.shape().filter(|shape| !data.is_empty() || shape.contains(&0)) else {
+            return Ok(None);
+        };
+        let (_, bits) = schema::stored_type(ty);
+        let encoding = match bits {
+            ..8 => Encoding::Packed { bits: bits as u8, is_signed: ty.elem.is_signed() },
+            _ => Encoding::Raw,
+        };
+        let recipe = Recipe::Range { source: self.source.clone(), offset: data.start, encoding };
+        let weight = Weight::new(ty.elem, shape, recipe);
+        let needed = (weight.count() as u64).saturating_mul(bits.into()).div_ceil(8);
+        let stored = data.end - data.start;
         if needed > stored {
-            return Err(Error::input(format!(
-                "a {} constant takes {needed} bytes, but has {stored}",
-                weight.ty()
-            )));
+            return Err(Error::input(format!("a {ty:#} constant takes {needed} bytes, but has {stored}")));
         }
         if needed > INLINE_BYTES {
-            return Ok(weight);
+            return Ok(Some(weight));
         }
-        let mut tensor = Tensor::zeros(elem, weight.shape());
-        self.file.read(data.start, tensor.data_mut())?;
-        if elem == Elem::Bool {
-            tensor.data_mut::<u8>().iter_mut().for_each(|byte| *byte = (*byte != 0).into());
-        }
-        Ok(Weight::dense(tensor))
+        // Through the file's cache: in a browser, every read of its own is slow.
+        let mut bytes = vec![0; needed as usize];
+        self.file.read(data.start, &mut bytes)?;
+        let recipe = Recipe::Range { source: Arc::new(bytes), offset: 0, encoding };
+        Ok(Some(Weight::dense(Weight::new(ty.elem, weight.shape(), recipe).read()?)))
     }
 }

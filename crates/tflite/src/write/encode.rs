@@ -6,7 +6,7 @@ use flatbuffers::{
     FlatBufferBuilder, ForwardsUOffset, TableFinishedWIPOffset, UnionWIPOffset, WIPOffset,
     field_index_to_field_offset,
 };
-use stepdown_ir::{Attrs, Dim, Elem, Error, Real, Result};
+use stepdown_ir::{Attrs, Dim, Elem, Error, Grain, Quant, Real, Result};
 
 type Offset = WIPOffset<UnionWIPOffset>;
 
@@ -36,7 +36,7 @@ pub fn model(model: &Model, is_far: bool) -> Result<(Vec<u8>, Vec<usize>)> {
         let builder = &mut encoder.builder;
         let table = builder.start_table();
         if is_far {
-            builder.push_slot_always(field_index_to_field_offset(schema::buffer::SIZE), weight.byte_size());
+            builder.push_slot_always(field_index_to_field_offset(schema::buffer::SIZE), weight.size());
             builder.push_slot_always(field_index_to_field_offset(schema::buffer::OFFSET), 0u64);
         } else {
             builder.push_slot_always(field_index_to_field_offset(schema::buffer::DATA), 0u32);
@@ -136,8 +136,11 @@ impl Encoder {
     fn subgraph(&mut self, subgraph: &Subgraph) -> Result<Offset> {
         use schema::subgraph::*;
         let tensors: Vec<Offset> = subgraph.tensors.iter().map(|slot| self.tensor(slot)).collect();
-        let operators: Vec<Offset> =
-            subgraph.operators.iter().map(|operator| self.operator(operator)).collect::<Result<_>>()?;
+        let operators: Vec<Offset> = subgraph
+            .operators
+            .iter()
+            .map(|operator| self.operator(operator, subgraph))
+            .collect::<Result<_>>()?;
         let fields = [
             (TENSORS, self.tables(&tensors)),
             (INPUTS, self.integers(&subgraph.inputs)),
@@ -162,7 +165,12 @@ impl Encoder {
             let signature: Vec<i32> = dims.map(|dim| dim.constant().unwrap_or(-1) as i32).collect();
             fields.push((SHAPE_SIGNATURE, self.integers(&signature)));
         }
-        let code = schema::type_code(slot.ty.elem) as u8;
+        fields.extend(
+            slot.ty
+                .quant()
+                .map(|quant| (QUANTIZATION, Value::Offset(self.quantization(quant, slot, &shape)))),
+        );
+        let code = schema::stored_type(&slot.ty).0 as u8;
         fields.extend([
             (BUFFER, Value::Word(slot.buffer)),
             (TYPE, Value::Byte(code)),
@@ -171,7 +179,31 @@ impl Encoder {
         self.table(&fields)
     }
 
-    fn operator(&mut self, operator: &Operator) -> Result<Offset> {
+    fn quantization(&mut self, quant: &Quant, slot: &Slot, shape: &[i32]) -> Offset {
+        use schema::{blockwise_quantization::*, quantization::*};
+        let Grain::Blocks(blocks) = &quant.grain else {
+            let scales = Value::Offset(self.builder.create_vector(&quant.scales).as_union_value());
+            let zero_points = Value::Offset(self.builder.create_vector(&quant.zero_points).as_union_value());
+            let mut fields = vec![(SCALE, scales), (ZERO_POINT, zero_points)];
+            if let Grain::Axis(axis @ 1..) = quant.grain {
+                fields.push((QUANTIZED_DIMENSION, Value::Word(axis as u32)));
+            }
+            return self.table(&fields);
+        };
+        let mut sizes = shape.to_vec();
+        blocks.iter().for_each(|&(axis, size)| sizes[axis] = size as i32);
+        let [scales, zero_points] = slot.blocks.map(|index| Value::Word(index as u32));
+        let size = match sizes.split_last() {
+            Some((&last, others)) if others.iter().all(|&size| size == 1) => {
+                (BLOCK_SIZE, Value::Word(last as u32))
+            }
+            _ => (BLOCK_SHAPE, self.integers(&sizes)),
+        };
+        let details = self.table(&[(SCALES, scales), (ZERO_POINTS, zero_points), size]);
+        self.table(&[(DETAILS, Value::Offset(details)), (DETAILS_TYPE, Value::Byte(schema::BLOCKWISE))])
+    }
+
+    fn operator(&mut self, operator: &Operator, subgraph: &Subgraph) -> Result<Offset> {
         use schema::operator::*;
         let name = schema::operator_name(operator.op.name());
         let code = schema::case_value("BuiltinOperator", &name);
@@ -188,7 +220,12 @@ impl Encoder {
             (INPUTS, self.integers(&operator.inputs)),
             (OUTPUTS, self.integers(&operator.outputs)),
         ];
-        let attrs = operator.op.attrs();
+        let mut attrs = operator.op.attrs();
+        let types: Vec<_> =
+            operator.inputs.iter().map(|&input| &subgraph.tensors[input as usize].ty).collect();
+        if schema::is_hybrid(&operator.op, &types) {
+            attrs.push(schema::ASYMMETRIC, stepdown_ir::Attr::Bool(true));
+        }
         let options = schema::options(&name);
         let is_stored =
             |key: &str| options.is_some_and(|options| options.fields.iter().any(|field| field.name == key));

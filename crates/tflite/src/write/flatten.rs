@@ -1,11 +1,12 @@
 //! From functions and regions to the file's lists of subgraphs, tensors and operators.
 
 use super::{port_names, signature_key};
-use crate::support;
+use crate::{schema, support};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stepdown_ir::ops::lite::{Builtin, Code, Shape};
 use stepdown_ir::{
-    Dim, Elem, Error, Function, Node, Op, Region, Result, Tensor, TensorType, Value, View, Weight,
+    Dim, Elem, Error, Function, Grain, Node, Op, Region, Result, Scalar, Tensor, TensorType, Value, View,
+    Weight,
 };
 
 #[derive(Default)]
@@ -14,8 +15,22 @@ pub struct Model {
     /// The key of each signature; signature `i` is subgraph `i`.
     pub signatures: Vec<String>,
     /// Weight `i` is buffer `i + 1`.
-    pub weights: Vec<Weight>,
-    buffers: FxHashMap<Weight, u32>,
+    pub weights: Vec<Stored>,
+    buffers: FxHashMap<Stored, u32>,
+}
+
+/// The content of a buffer.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Stored {
+    pub weight: Weight,
+    /// Of each element in the file.
+    pub bits: u32,
+}
+
+impl Stored {
+    pub fn size(&self) -> u64 {
+        (self.weight.count() as u64 * u64::from(self.bits)).div_ceil(8)
+    }
 }
 
 #[derive(Default)]
@@ -31,6 +46,8 @@ pub struct Slot {
     pub name: String,
     pub ty: TensorType,
     pub buffer: u32,
+    /// If it is quantized in blocks: the tensors of its scales, and of its zero points or -1.
+    pub blocks: [i32; 2],
 }
 
 pub struct Operator {
@@ -64,11 +81,38 @@ fn tensor_type<'g>(view: View<'g>, value: Value) -> Result<&'g TensorType> {
 }
 
 impl Model {
-    fn buffer(&mut self, weight: &Weight) -> u32 {
-        *self.buffers.entry(weight.clone()).or_insert_with(|| {
-            self.weights.push(weight.clone());
+    fn buffer(&mut self, weight: &Weight, ty: &TensorType) -> u32 {
+        let stored = Stored { weight: weight.clone(), bits: schema::stored_type(ty).1 };
+        *self.buffers.entry(stored).or_insert_with_key(|stored| {
+            self.weights.push(stored.clone());
             self.weights.len() as u32
         })
+    }
+
+    fn constant(&mut self, subgraph: &mut Subgraph, role: &str, tensor: Tensor) -> i32 {
+        let ty = tensor.ty();
+        let buffer = self.buffer(&Weight::dense(tensor), &ty);
+        subgraph.tensor(format!("{role}:{}", subgraph.tensors.len()), ty, buffer)
+    }
+
+    /// The parameters of blocks are tensors. LiteRT's kernels want the scales in f16.
+    fn add_block_parameters(&mut self, subgraph: &mut Subgraph) {
+        for index in 0..subgraph.tensors.len() {
+            let ty = subgraph.tensors[index].ty.clone();
+            let quant = ty.quant().filter(|quant| matches!(quant.grain, Grain::Blocks(_)));
+            let Some((quant, shape)) = quant.zip(ty.shape()) else { continue };
+            let (grid, scales) = (quant.grid(&shape), quant.scales.iter().map(|&scale| f64::from(scale)));
+            let mut stored = Tensor::from_scalars(Elem::F16, &*grid, scales.clone());
+            if !stored.scalars().map(Scalar::to_f64).eq(scales) {
+                stored = Tensor::new(Elem::F32, &*grid, quant.scales.to_vec());
+            }
+            let mut blocks = [self.constant(subgraph, "scales", stored), -1];
+            if quant.zero_points.iter().any(|&zero_point| zero_point != 0) {
+                let stored = Tensor::from_scalars(Elem::I32, grid, quant.zero_points.iter().copied());
+                blocks[1] = self.constant(subgraph, "zero_points", stored);
+            }
+            subgraph.tensors[index].blocks = blocks;
+        }
     }
 
     fn subgraph(&mut self, region: Region, name: String, is_loop_body: bool) -> Result<Subgraph> {
@@ -98,6 +142,7 @@ impl Model {
             subgraph.outputs.push(output);
         }
         super::arena::guard(&mut subgraph);
+        self.add_block_parameters(&mut subgraph);
         Ok(subgraph)
     }
 
@@ -110,7 +155,7 @@ impl Model {
         let view = node.view;
         let buffer = match node.op {
             Op::Return(_) => return Ok(()),
-            Op::Constant(constant) => self.buffer(&constant.value),
+            Op::Constant(constant) => self.buffer(&constant.value, node.ty()),
             _ => 0,
         };
         let path = node.location().path.as_deref().unwrap_or(node.op.name());
@@ -154,7 +199,7 @@ impl Model {
         let sizes = ty
             .shape()
             .map(|shape| Tensor::from_scalars(Elem::I32, [ty.rank()], shape.iter().map(|&size| size as i64)));
-        let buffer = sizes.map_or(0, |sizes| self.buffer(&Weight::dense(sizes)));
+        let buffer = sizes.map_or(0, |sizes| self.buffer(&Weight::dense(sizes), &shape_type));
         let shape = subgraph.tensor(format!("shape:{}", subgraph.tensors.len()), shape_type, buffer);
         let copy = subgraph.tensor(format!("copy:{}", subgraph.tensors.len()), ty, 0);
         let operator = |op: Op, version, inputs, output| Operator {
@@ -174,7 +219,7 @@ impl Model {
 
 impl Subgraph {
     pub fn tensor(&mut self, name: String, ty: TensorType, buffer: u32) -> i32 {
-        self.tensors.push(Slot { name, ty, buffer });
+        self.tensors.push(Slot { name, ty, buffer, blocks: [-1; 2] });
         self.tensors.len() as i32 - 1
     }
 

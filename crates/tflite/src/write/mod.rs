@@ -5,6 +5,7 @@ mod encode;
 mod flatten;
 
 use crate::schema::DEFAULT_SIGNATURE;
+use flatten::Stored;
 use rustc_hash::FxHashSet;
 use std::io::Write;
 use std::sync::Arc;
@@ -48,7 +49,7 @@ pub fn port_names(role: &str, given: &[Option<Arc<str>>]) -> Vec<String> {
 pub struct Layout {
     head: Vec<u8>,
     /// Each with the offset of its data, in the order of the file.
-    weights: Vec<(u64, Weight)>,
+    weights: Vec<(u64, Stored)>,
 }
 
 /// Writes the bytes of one weight.
@@ -68,12 +69,12 @@ impl Layout {
         let (mut head, fields) = encode::model(model, is_far)?;
         let mut weights: Vec<_> = fields.into_iter().zip(&model.weights).collect();
         // The small ones stay together, where a reader gets them in one piece with the graph.
-        weights.sort_by_key(|(_, weight)| weight.byte_size() > crate::read::INLINE_BYTES);
+        weights.sort_by_key(|(_, weight)| weight.size() > crate::read::INLINE_BYTES);
         let mut end = head.len() as u64;
-        let place = |(field, weight): (usize, &Weight)| {
+        let place = |(field, weight): (usize, &Stored)| {
             // A vector's length comes just before its data.
             let offset = (end + 4).next_multiple_of(ALIGNMENT);
-            end = offset + weight.byte_size();
+            end = offset + weight.size();
             match is_far {
                 true => head[field..field + 8].copy_from_slice(&offset.to_le_bytes()),
                 false => head[field..field + 4]
@@ -86,24 +87,31 @@ impl Layout {
     }
 
     pub fn size(&self) -> u64 {
-        self.weights.last().map_or(self.head.len() as u64, |(offset, last)| offset + last.byte_size())
+        self.weights.last().map_or(self.head.len() as u64, |(offset, last)| offset + last.size())
             + SLACK as u64
     }
 
     /// In the order in which [`Layout::write`] asks for them.
     pub fn weights(&self) -> impl ExactSizeIterator<Item = &Weight> {
-        self.weights.iter().map(|(_, weight)| weight)
+        self.weights.iter().map(|(_, stored)| &stored.weight)
     }
 
     pub fn write(&self, out: &mut dyn Write, fill: &mut Fill) -> Result<()> {
         let mut out = Counted { out, written: 0 };
         out.write_all(&self.head)?;
-        for (offset, weight) in &self.weights {
+        for (offset, stored) in &self.weights {
+            let weight = &stored.weight;
             let mut prefix = vec![0; (offset - 4 - out.written) as usize];
-            prefix.extend((weight.byte_size() as u32).to_le_bytes());
+            prefix.extend((stored.size() as u32).to_le_bytes());
             out.write_all(&prefix)?;
-            fill(weight, &mut out)?;
-            if out.written != offset + weight.byte_size() {
+            if stored.bits < 8 {
+                let mut packer = Packer { out: &mut out, bits: stored.bits as usize, waiting: Vec::new() };
+                fill(weight, &mut packer)?;
+                packer.emit(packer.waiting.len())?;
+            } else {
+                fill(weight, &mut out)?;
+            }
+            if out.written != offset + stored.size() {
                 return Err(Error::internal(format!("a {} weight came out in another size", weight.ty())));
             }
         }
@@ -119,6 +127,36 @@ struct Counted<'a> {
 impl Write for Counted<'_> {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         self.out.write(bytes).inspect(|&length| self.written += length as u64)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Takes a value per byte, and writes as many to a byte as fit, the first in the lowest bits.
+struct Packer<'a> {
+    out: &'a mut dyn Write,
+    bits: usize,
+    /// Values that do not fill a byte yet.
+    waiting: Vec<u8>,
+}
+
+impl Packer<'_> {
+    fn emit(&mut self, count: usize) -> std::io::Result<()> {
+        let (bits, mask) = (self.bits, (1 << self.bits) - 1);
+        let pack = |values: &[u8]| values.iter().rfold(0, |byte, value| byte << bits | value & mask);
+        let packed: Vec<u8> = self.waiting[..count].chunks(8 / bits).map(pack).collect();
+        self.waiting.drain(..count);
+        self.out.write_all(&packed)
+    }
+}
+
+impl Write for Packer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let taken = bytes.len().min(1 << 20);
+        self.waiting.extend(&bytes[..taken]);
+        self.emit(self.waiting.len() - self.waiting.len() % (8 / self.bits)).map(|()| taken)
     }
 
     fn flush(&mut self) -> std::io::Result<()> {
