@@ -1,7 +1,7 @@
 //! Holds the final graph against what LiteRT runs, and explains every op that stands in the way.
 
 use crate::analysis::{has_size, holds_tensor_code};
-use crate::onnx::{is_onnx, is_waiting};
+use crate::import::{is_foreign, is_waiting};
 use crate::pipeline::all_rules;
 use crate::prepare::each_op;
 use crate::{Action, Refusal, Rule, Settings, Skip, why_not};
@@ -71,7 +71,7 @@ fn visit<'g>(region: Region<'g>, each: &mut dyn FnMut(Node<'g>)) {
     for node in region.nodes() {
         each(node);
         node.regions()
-            .filter(|&inner| is_onnx(node.op) || holds_tensor_code(inner))
+            .filter(|&inner| is_foreign(node.op) || holds_tensor_code(inner))
             .for_each(|inner| visit(inner, each));
     }
 }
@@ -99,8 +99,8 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
     let unknown_type = || refusal(format!("LiteRT has no values of type {}", foreign?), None);
     match node.op {
         Op::Constant(_) => return None,
-        // In the subgraph of an ONNX operator, only other ONNX operators are due to be rewritten yet.
-        op if !is_onnx(op) && !holds_tensor_code(node.parent()) => return None,
+        // In the subgraph of a foreign operator, only other such operators are due to be rewritten yet.
+        op if !is_foreign(op) && !holds_tensor_code(node.parent()) => return None,
         Op::Return(_) => return unknown_type().filter(|_| !is_waiting(node)),
         op if op.is_lite() => {
             let (operands, results) = tensors.split_at(node.inputs().len());
@@ -113,7 +113,7 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
         Action::Op { apply, .. } => matches!(apply(node), Err(Skip::Waiting)),
         _ => false,
     };
-    if is_onnx(node.op) && all_rules().into_iter().any(waits) {
+    if is_foreign(node.op) && all_rules().into_iter().any(waits) {
         return None;
     }
     let is_disabled = |name: &str| settings.disabled.iter().any(|disabled| disabled == name);
@@ -135,7 +135,7 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
     why_not(view, node.id)
         .pop()
         .map(|(_, why)| why)
-        .or_else(|| unknown_type().filter(|_| !is_onnx(node.op)))
+        .or_else(|| unknown_type().filter(|_| !is_foreign(node.op)))
         .or_else(|| Some(no_lowering(node.op)))
 }
 

@@ -9,6 +9,9 @@
 #[macro_use]
 mod rule;
 
+#[macro_use]
+mod import;
+
 mod analysis;
 mod driver;
 mod edit;
@@ -25,6 +28,7 @@ mod simplify;
 
 pub use driver::{Progress, apply, run};
 pub use edit::{Edit, Val};
+pub use import::Dialect;
 pub use pipeline::{rules, why_not};
 pub use prepare::assumptions;
 pub use rule::{Action, Outcome, Refusal, Rule, Skip};

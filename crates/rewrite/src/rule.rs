@@ -6,6 +6,8 @@ use stepdown_ir::{Error, Function, Node, OpKind, OpTag, Patch, RuleInfo, TypeErr
 pub struct Rule {
     pub info: RuleInfo,
     pub action: Action,
+    /// The operators of a source format that it lowers, parted by spaces.
+    pub operators: Option<(crate::Dialect, &'static str)>,
 }
 
 pub enum Action {
@@ -113,6 +115,7 @@ macro_rules! rule {
                 line: line!(),
             },
             action: $action,
+            operators: None,
         }
     };
 }

@@ -1,8 +1,6 @@
 //! Attention and rotary position embeddings.
 
 use super::prelude::*;
-use super::products::matmul;
-use super::slices::pad_constant;
 
 pub const RULES: &[Rule] = &[
     onnx_rule!(

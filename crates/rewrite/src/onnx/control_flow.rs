@@ -1,10 +1,6 @@
 //! `If`, `Loop` and `Scan`.
-//!
-//! The types inside a subgraph follow from those outside. So the operator is first copied with typed
-//! subgraphs, then the operators in them are lowered, and only then is it lowered itself.
 
 use super::prelude::*;
-use stepdown_ir::{Attr, Body};
 
 pub const RULES: &[Rule] = &[
     onnx_rule!(
@@ -18,24 +14,6 @@ pub const RULES: &[Rule] = &[
         "If Loop Scan"
     ),
 ];
-
-const TYPED: &str = "typed";
-
-pub fn is_typed(node: Node) -> bool {
-    matches!(node.op, Op::Opaque(op) if op.attrs.get(TYPED).is_some())
-}
-
-/// Runs subgraph `index` here. Constants and sizes that it captures are copied, so that its operators can read them.
-fn run<'e>(op: &Operator<'e>, index: usize, arguments: &[Val<'e>]) -> Vec<Val<'e>> {
-    let near = |capture: Value| match op.node.view.producer(capture) {
-        Some(source) if matches!(source.op, Op::Constant(_) | Op::Sizes(_)) => {
-            op.edit.add_typed(source.op.clone(), &[], source.ty().clone())
-        }
-        _ => op.edit.of(capture),
-    };
-    let captures = op.node.bodies().swap_remove(index).captures.into_iter().map(near);
-    op.edit.inline(op.node.region(index), &arguments.iter().copied().chain(captures).collect::<Vec<_>>())
-}
 
 /// A scan's state, and its sequences with their axis first, in the order they are read.
 fn scanned<'e>(op: &Operator<'e>) -> Result<(Vec<Val<'e>>, Vec<Val<'e>>), Skip> {
@@ -85,12 +63,7 @@ fn type_onnx_subgraphs<'e>(op: &Operator<'e>) -> Lowered<'e> {
             .concat()
         }
     };
-    let bodies: Vec<Body> = (0..op.node.regions().len())
-        .map(|index| op.edit.region(&params, |params| run(op, index, params)))
-        .collect();
-    let mut typed = op.node.op.clone();
-    typed.attrs.push(TYPED, Attr::Unit);
-    Ok(op.edit.add_op(typed, &op.edit.operands(), &bodies, &op.node.result_types()))
+    Ok(with_typed_regions(op, &params))
 }
 
 /// Zeros to collect `count` results of each of `types` in.
@@ -105,14 +78,7 @@ fn collect<'e>(collectors: &[Val<'e>], index: Val<'e>, items: &[Val<'e>]) -> Vec
 fn keeps_shapes(state: &[Val], results: &[TensorType]) -> Result<(), Skip> {
     valid(results.len() >= state.len(), "its body has too few results")?;
     let same = state.iter().zip(results).all(|(value, ty)| value.ty() == *ty);
-    if same {
-        Ok(())
-    } else {
-        Err(Skip::with_remedy(
-            "its state changes shape from one iteration to the next",
-            "give the state a fixed size and pad it",
-        ))
-    }
+    same.then_some(()).ok_or_else(changing_state)
 }
 
 fn lower_loop<'e>(op: &Operator<'e>, results: &[TensorType]) -> Lowered<'e> {
@@ -182,10 +148,7 @@ fn lower_scan<'e>(op: &Operator<'e>, results: &[TensorType]) -> Lowered<'e> {
 }
 
 fn lower_onnx_control_flow<'e>(op: &Operator<'e>) -> Lowered<'e> {
-    is_typed(op.node.untyped()).matched()?;
-    if op.node.regions().flat_map(Region::nodes).any(|inner| super::is_onnx(inner.op)) {
-        return Err(Skip::Waiting);
-    }
+    regions_are_lowered(op)?;
     let mut given = op.node.regions().flat_map(Region::results);
     require!(
         given.all(|result| op.node.view.full_type(result).as_tensor().is_some()),
@@ -204,10 +167,7 @@ fn lower_onnx_control_flow<'e>(op: &Operator<'e>) -> Lowered<'e> {
         "Scan" => lower_scan(op, &results(0)),
         _ => {
             if results(0) != results(1) {
-                return Err(Skip::with_remedy(
-                    "its branches give different shapes",
-                    "fix the inputs' shapes with --shape, so that the branch is known",
-                ));
+                return Err(differing_branches());
             }
             let types: Vec<Type> = results(0).into_iter().map(Type::from).collect();
             Ok(op.edit.add_op(If, &[op.input(0)?.reshape([])], &op.node.bodies(), &types))

@@ -1,9 +1,6 @@
 //! Convolutions and pools, which have channels first.
 
-use super::elementwise::activation;
-use super::indexing::scatter_nd;
 use super::prelude::*;
-use super::slices::pad_constant;
 
 pub const RULES: &[Rule] = &[
     onnx_rule!(
@@ -41,33 +38,15 @@ fn split_padding(op: &Operator, total: Dim) -> (Dim, Dim) {
 fn padded_window(op: &Operator, x: Val, sizes: &[Dim]) -> Result<Window, Skip> {
     let (slides, mut padding) = window(op, sizes.len())?;
     for (axis, slide) in slides.iter().enumerate() {
-        let input = x.dim(axis + 2);
-        let reach = (input.ceil_div(slide.stride.into()) - 1) * slide.stride + slide.extent(sizes[axis]);
         match op.text("auto_pad", "NOTSET") {
             "SAME_UPPER" | "SAME_LOWER" => {
-                padding[axis] = split_padding(op, (reach - input).maximum(Dim::ZERO))
+                padding[axis] = split_padding(op, same_padding(slide, x.dim(axis + 2), sizes[axis]))
             }
             "VALID" => padding[axis] = (Dim::ZERO, Dim::ZERO),
             _ => {}
         }
     }
     Ok((slides, padding))
-}
-
-/// Puts `padding` into `slides`, or where it is symbolic, pads `x` with `value`.
-fn apply_padding<'e>(
-    x: Val<'e>,
-    value: Val<'e>,
-    slides: &[Slide],
-    padding: &[(Dim, Dim)],
-) -> (Val<'e>, Vec<Slide>) {
-    let padded = |(slide, (low, high)): (&Slide, &(Dim, Dim))| {
-        Some(Slide { low: low.constant()?, high: high.constant()?, ..*slide })
-    };
-    match slides.iter().zip(padding).map(padded).collect() {
-        Some(slides) => (x, slides),
-        None => (pad_constant(x, value, &[&[(Dim::ZERO, Dim::ZERO); 2], padding].concat()), slides.to_vec()),
-    }
 }
 
 fn channels_first(slides: Vec<Slide>, feature_group_count: usize) -> Convolution {
@@ -87,7 +66,7 @@ fn channels_first(slides: Vec<Slide>, feature_group_count: usize) -> Convolution
 pub fn convolve<'e>(op: &Operator<'e>, x: Val<'e>, w: Val<'e>) -> Result<Val<'e>, Skip> {
     valid(x.rank() >= 3 && x.rank() == w.rank(), "its input and filter must have one rank, of 3 or more")?;
     let (slides, padding) = padded_window(op, x, &w.dims()[2..])?;
-    let (x, slides) = apply_padding(x, x.number(0), &slides, &padding);
+    let (x, slides) = apply_padding(x, x.number(0), 2, &slides, &padding);
     Ok(op.edit.add(channels_first(slides, op.positive("group", 1)? as usize), &[x, w]))
 }
 
@@ -158,7 +137,7 @@ fn lower_onnx_pool<'e>(op: &Operator<'e>) -> Lowered<'e> {
     }
     let all_sizes = [&[1, 1], sizes.as_slice()].concat();
     let placed = |x: Val<'e>, value: Val<'e>, padding: &[(Dim, Dim)]| {
-        let (x, slides) = apply_padding(x, value, &slides, padding);
+        let (x, slides) = apply_padding(x, value, 2, &slides, padding);
         (x, [&[Slide::UNIT; 2], slides.as_slice()].concat())
     };
     let pool = |x: Val<'e>, kind, padding: &[(Dim, Dim)]| {
@@ -180,14 +159,11 @@ fn lower_onnx_pool<'e>(op: &Operator<'e>) -> Lowered<'e> {
                 let (low, high) = counted(axis);
                 let starts = op.edit.iota(sums.dim(axis + 2), axis + 2, x.rank()) * slide.stride
                     - op.edit.size(padding[axis].0 - low);
-                let inside = |limit: Val<'e>| {
-                    ((limit - starts + (slide.dilation - 1)).max(0) / slide.dilation).min(sizes[axis])
-                };
                 let is_whole = padding[axis].0 == low && high.surely_at_least(reach[axis].1);
                 if is_whole {
                     op.edit.size(sizes[axis])
                 } else {
-                    inside(op.edit.size(x.dim(axis + 2) + low + high)) - inside(op.edit.size(0))
+                    elements_inside(starts, slide, sizes[axis], x.dim(axis + 2) + low + high)
                 }
             };
             vec![

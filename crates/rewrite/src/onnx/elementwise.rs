@@ -1,6 +1,5 @@
 //! Arithmetic, comparisons, activations and casts.
 
-use super::float_sizes::truncated_sizes;
 use super::prelude::*;
 
 pub const RULES: &[Rule] = &[
@@ -76,11 +75,8 @@ fn lower_onnx_arithmetic<'e>(op: &Operator<'e>) -> Lowered<'e> {
         "Or" | "BitwiseOr" => fold(Or),
         "Xor" | "BitwiseXor" => fold(Xor),
         "BitShift" => fold(if op.text("direction", "") == "LEFT" { ShiftLeft } else { ShiftRightLogical }),
-        "Mod" if op.flag("fmod") || a.elem().is_unsigned() => fold(Remainder),
-        "Mod" => {
-            let rest = fold(Remainder);
-            rest.except(rest.ne(0) & rest.lt(0).ne(b()?.lt(0)), rest + b()?)
-        }
+        "Mod" if op.flag("fmod") => fold(Remainder),
+        "Mod" => floor_mod(a, b()?),
         "Pow" if a.elem().is_integer() && b()?.elem().is_float() => {
             // POW may fall just short of a whole number, which truncation would then lose.
             let power = a.convert(Elem::F32).pow(b()?.convert(Elem::F32));
@@ -96,36 +92,6 @@ fn lower_onnx_arithmetic<'e>(op: &Operator<'e>) -> Lowered<'e> {
         "LessOrEqual" => a.le(b()?),
         _ => a.select(b()?, op.input(2)?),
     }])
-}
-
-/// The activation `name`, with the parameters it was given. None if it is not one.
-pub fn activation<'e>(name: &str, x: Val<'e>, alpha: Option<f64>, beta: Option<f64>) -> Option<Val<'e>> {
-    let softplus = || x.max(0) + (-x.abs()).exp().log1p();
-    let below_zero = |value| x.except(x.lt(0), value);
-    Some(match name {
-        "Relu" => x.max(0),
-        "Tanh" => x.tanh(),
-        "Sigmoid" => x.unary(UnaryKind::Logistic),
-        "HardSwish" => x.unary(UnaryKind::HardSwish),
-        "Affine" => x * alpha.unwrap_or(1.0) + beta.unwrap_or(0.0),
-        "LeakyRelu" => below_zero(x * alpha.unwrap_or(0.01)),
-        "ThresholdedRelu" => x.except(x.le(alpha.unwrap_or(1.0)), 0),
-        "ScaledTanh" => (x * beta.unwrap_or(1.0)).tanh() * alpha.unwrap_or(1.0),
-        "HardSigmoid" => (x * alpha.unwrap_or(0.2) + beta.unwrap_or(0.5)).max(0).min(1),
-        "Clip" => x.max(alpha?).min(beta?),
-        "Elu" => below_zero(x.expm1() * alpha.unwrap_or(1.0)),
-        "Celu" => below_zero((x / alpha.unwrap_or(1.0)).expm1() * alpha.unwrap_or(1.0)),
-        "Selu" => {
-            below_zero(x.expm1() * alpha.unwrap_or(1.673_263_192_176_818_8))
-                * beta.unwrap_or(1.050_701_022_148_132_3)
-        }
-        "Softsign" => x / (x.abs() + 1),
-        "Softplus" => softplus(),
-        "Mish" => x * softplus().tanh(),
-        "Swish" => x * (x * alpha.unwrap_or(1.0)).unary(UnaryKind::Logistic),
-        "QuickGelu" => x * (x * alpha.unwrap_or(1.702)).unary(UnaryKind::Logistic),
-        _ => return None,
-    })
 }
 
 fn lower_onnx_activation<'e>(op: &Operator<'e>) -> Lowered<'e> {

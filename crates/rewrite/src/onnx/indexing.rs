@@ -31,22 +31,6 @@ fn wrap_vectors<'e>(indices: Val<'e>, x: Val<'e>, first: usize) -> Result<(Val<'
     Ok((indices.except(indices.lt(0), indices + lengths), length))
 }
 
-/// The element of `x` at each of `indices` along `axis`; the other axes are paired.
-pub fn gather_elements<'e>(x: Val<'e>, axis: usize, indices: Val<'e>) -> Val<'e> {
-    let others = other_axes(x.rank(), &[axis]);
-    let x = others.iter().fold(x, |x, &other| x.slice(other, 0, indices.dim(other)));
-    let gather = Gather {
-        offset_dims: Vec::new(),
-        collapsed_slice_dims: vec![axis],
-        operand_batching_dims: others.clone(),
-        start_indices_batching_dims: others,
-        start_index_map: vec![axis],
-        index_vector_dim: x.rank(),
-        slice_sizes: vec![Dim::ONE; x.rank()],
-    };
-    x.edit.add(gather, &[x, indices])
-}
-
 fn lower_onnx_gather<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let (x, indices) = (op.ranked(0, 1..)?, op.input(1)?);
     let axis = || op.axis(op.int("axis", 0), x.rank());
@@ -58,55 +42,13 @@ fn lower_onnx_gather<'e>(op: &Operator<'e>) -> Lowered<'e> {
         "GatherND" => {
             let batch = op.int("batch_dims", 0).clamp(0, x.rank() as i64) as usize;
             let (indices, length) = wrap_vectors(op.ranked(1, batch + 1..)?, x, batch)?;
-            let (indexed, last) = (batch..batch + length, indices.rank() - 1);
-            let gather = Gather {
-                offset_dims: (last..last + x.rank() - indexed.end).collect(),
-                collapsed_slice_dims: indexed.clone().collect(),
-                operand_batching_dims: (0..batch).collect(),
-                start_indices_batching_dims: (0..batch).collect(),
-                start_index_map: indexed.clone().collect(),
-                index_vector_dim: last,
-                slice_sizes: (0..x.rank())
-                    .map(|axis| if axis < indexed.end { Dim::ONE } else { x.dim(axis) })
-                    .collect(),
-            };
-            op.edit.add(gather, &[x, indices])
+            gather_nd(x, indices, batch, length)
         }
         _ => {
             let (x, time) = (op.ranked(0, 2..)?, op.axis(op.int("time_axis", 0), 2)?);
-            reverse_sequences(x, time, op.ranked(1, 1..=1)?.convert(Elem::I32))
+            reverse_sequences(x, time, 1 - time, op.ranked(1, 1..=1)?.convert(Elem::I32))
         }
     }])
-}
-
-/// Reverses the first `lengths` steps of each sequence. Of the first two axes, one is `time` and one the batch.
-pub fn reverse_sequences<'e>(x: Val<'e>, time: usize, lengths: Val<'e>) -> Val<'e> {
-    let (steps, lengths) = (x.edit.iota(x.dim(time), time, x.rank()), lengths.align(&[1 - time], x.rank()));
-    gather_elements(x, time, steps.except(steps.lt(lengths), lengths - steps - 1).expand(&x.dims()))
-}
-
-/// Writes `updates` into `x` at index vectors of `length`, combining them with what is there as `combine` says.
-pub fn scatter_nd<'e>(
-    x: Val<'e>,
-    indices: Val<'e>,
-    length: usize,
-    updates: Val<'e>,
-    combine: Option<BinaryKind>,
-) -> Val<'e> {
-    let (scalar, last) = (Type::from(TensorType::scalar(x.elem())), indices.rank() - 1);
-    let body = x.edit.region(&[scalar.clone(), scalar], |pair| {
-        vec![combine.map_or(pair[1], |kind| pair[0].binary(kind, pair[1]))]
-    });
-    let scatter = Scatter {
-        update_window_dims: (last..updates.rank()).collect(),
-        inserted_window_dims: (0..length).collect(),
-        input_batching_dims: Vec::new(),
-        scatter_indices_batching_dims: Vec::new(),
-        scatter_dims_to_operand_dims: (0..length).collect(),
-        index_vector_dim: last,
-        unique_indices: false,
-    };
-    x.edit.add_op(scatter, &[x, indices, updates], &[body], &[x.full_type()])[0]
 }
 
 /// Index vectors into the first axes of a tensor, one for each element of `dims`: along `axis`

@@ -1,6 +1,5 @@
 //! Classification losses.
 
-use super::indexing::gather_elements;
 use super::prelude::*;
 
 pub const RULES: &[Rule] = &[onnx_rule!(

@@ -2,7 +2,6 @@
 
 use super::indexing::wrap;
 use super::prelude::*;
-use super::reductions::{mean_kept, reduce_kept};
 
 pub const RULES: &[Rule] = &[
     onnx_rule!(

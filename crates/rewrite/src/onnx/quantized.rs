@@ -2,8 +2,6 @@
 
 use super::convolution::convolve;
 use super::prelude::*;
-use super::products::matmul;
-use super::reductions::reduce_kept;
 
 pub const RULES: &[Rule] = &[
     onnx_rule!(

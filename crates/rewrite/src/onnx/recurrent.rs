@@ -1,9 +1,6 @@
 //! Recurrent layers, as loops over time.
 
-use super::elementwise::activation;
-use super::indexing::reverse_sequences;
 use super::prelude::*;
-use super::products::matmul;
 use std::sync::Arc;
 
 pub const RULES: &[Rule] = &[onnx_rule!(
@@ -131,7 +128,7 @@ fn lower_onnx_recurrent<'e>(op: &Operator<'e>) -> Lowered<'e> {
         };
         let oriented = |x: Val<'e>| {
             if is_backward {
-                lengths.map_or(x.reverse(&[0]), |lengths| reverse_sequences(x, 0, lengths))
+                lengths.map_or(x.reverse(&[0]), |lengths| reverse_sequences(x, 0, 1, lengths))
             } else {
                 x
             }

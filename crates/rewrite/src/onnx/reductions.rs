@@ -16,15 +16,6 @@ pub const RULES: &[Rule] = &[
     ),
 ];
 
-/// Reduces `axes`, and keeps them with size 1.
-pub fn reduce_kept<'e>(x: Val<'e>, kind: BinaryKind, axes: &[usize]) -> Val<'e> {
-    if axes.is_empty() { x } else { x.reduce(kind, axes).reshape(kept_dims(&x.dims(), axes)) }
-}
-
-pub fn mean_kept<'e>(x: Val<'e>, axes: &[usize]) -> Val<'e> {
-    reduce_kept(x, BinaryKind::Add, axes) / x.edit.size(product(&permuted(&x.dims(), axes))).convert(x.elem())
-}
-
 fn lower_onnx_reduce<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let x = op.input(0)?;
     let mut axes = match op.axes(1, x.rank())?.filter(|axes| !axes.is_empty()) {
@@ -56,21 +47,6 @@ fn lower_onnx_reduce<'e>(op: &Operator<'e>) -> Lowered<'e> {
     Ok(vec![reduced.convert(x.elem()).reshape(permuted(&reduced.dims(), &other_axes(x.rank(), &dropped)))])
 }
 
-/// The position of the first greatest or least element, written as exporters of StableHLO write it.
-pub fn arg_best(x: Val, axis: usize, best: BinaryKind) -> Val {
-    let (edit, direction) = (x.edit, if best == BinaryKind::Maximum { Direction::Gt } else { Direction::Lt });
-    let scalars = [x.elem(), Elem::I32].map(|elem| Type::from(TensorType::scalar(elem)));
-    let body = edit.region(&[scalars.clone(), scalars].concat(), |p| {
-        let first = p[0].compare(direction, p[2]) | (p[0].eq(p[2]) & p[1].lt(p[3]));
-        vec![first.select(p[0], p[2]), first.select(p[1], p[3])]
-    });
-    let positions = edit.add_typed(Iota { iota_dimension: axis }, &[], x.ty().with_elem(Elem::I32));
-    let start = x.number(neutral_element(best, x.elem()).unwrap_or(Scalar::Int(0)));
-    let ty = x.ty().with_dims(permuted(&x.dims(), &other_axes(x.rank(), &[axis])));
-    let types = [ty.clone().into(), ty.with_elem(Elem::I32).into()];
-    edit.add_op(Reduce { dimensions: vec![axis] }, &[x, positions, start, edit.size(0)], &[body], &types)[1]
-}
-
 fn top_k<'e>(op: &Operator<'e>, x: Val<'e>) -> Lowered<'e> {
     let (axis, last, k) = (op.axis(op.int("axis", -1), x.rank())?, x.rank() - 1, op.integer(1, "k", 0)?);
     valid(k >= 0, "k is negative")?;
@@ -83,14 +59,7 @@ fn top_k<'e>(op: &Operator<'e>, x: Val<'e>) -> Lowered<'e> {
             !x
         }
     };
-    let rows = order(x.move_axis(axis, last));
-    let ty = rows.ty().with_dims([&rows.dims()[..last], &[k.into()]].concat());
-    let found = op.edit.add_op(
-        TopK { k: k as usize },
-        &[rows],
-        &[],
-        &[ty.clone().into(), ty.with_elem(Elem::I32).into()],
-    );
+    let found = greatest(order(x.move_axis(axis, last)), k as usize);
     Ok(vec![order(found[0]).move_axis(last, axis), found[1].move_axis(last, axis).convert(Elem::I64)])
 }
 

@@ -2,7 +2,6 @@
 
 use super::convolution::window;
 use super::prelude::*;
-use super::products::matmul;
 use super::resize::cubic_weight;
 
 pub const RULES: &[Rule] = &[

@@ -36,11 +36,7 @@ fn reshape<'e>(op: &Operator<'e>, x: Val<'e>) -> Result<Val<'e>, Skip> {
     if !op.flag("allowzero") {
         dims.iter_mut().zip(x.dims()).filter(|(dim, _)| **dim == 0).for_each(|(dim, own)| *dim = own);
     }
-    if let Some(open) = dims.iter().position(|&dim| dim == -1) {
-        dims[open] = x.ty().count().floor_div(-product(&dims));
-    }
-    valid(!dims.contains(&Dim::UNKNOWN), "the size that is left open cannot be worked out")?;
-    Ok(x.reshape(dims))
+    reshape_open(x, dims)
 }
 
 fn shuffle_blocks<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
@@ -67,14 +63,7 @@ fn lower_onnx_reshape<'e>(op: &Operator<'e>) -> Lowered<'e> {
             let axis = if given == rank as i64 { rank } else { op.axis(given, rank)? };
             x.reshape([product(&dims[..axis]), product(&dims[axis..])])
         }
-        "Squeeze" => {
-            let given = op.axes(1, rank)?.filter(|axes| !axes.is_empty());
-            if given.is_none() && !x.ty().is_static() {
-                return Err(Skip::symbolic("which of its axes have size 1"));
-            }
-            let axes = given.unwrap_or_else(|| (0..rank).filter(|&axis| dims[axis] == 1).collect());
-            x.reshape(permuted(&dims, &other_axes(rank, &axes)))
-        }
+        "Squeeze" => squeeze(x, op.axes(1, rank)?.unwrap_or_default())?,
         "Unsqueeze" => {
             let new_rank = rank + op.required_sizes(1, "axes")?.len();
             x.align(&other_axes(new_rank, &op.axes(1, new_rank)?.unwrap_or_default()), new_rank)
@@ -99,51 +88,10 @@ fn lower_onnx_reshape<'e>(op: &Operator<'e>) -> Lowered<'e> {
                 &aligned(&dims, rank).into_iter().zip(aligned(&given, rank)).map(larger).collect::<Vec<_>>(),
             )
         }
-        "Tile" => {
-            let repeats = op.required_sizes(1, "repeats")?;
-            valid(repeats.len() == rank, "it needs one repeat count per axis")?;
-            (0..rank).filter(|&axis| repeats[axis] != 1).fold(x, |x, axis| {
-                let (mut wide, mut merged) = (x.dims(), x.dims());
-                wide.insert(axis, repeats[axis]);
-                merged[axis] = merged[axis] * repeats[axis];
-                x.unsqueeze(axis).expand(&wide).reshape(merged)
-            })
-        }
-        "Concat" => {
-            // An empty part need not match the others in shape.
-            let parts: Vec<Val> =
-                op.all_inputs()?.into_iter().filter(|part| part.ty().count() != 0).collect();
-            let parts = if parts.is_empty() { op.all_inputs()? } else { parts };
-            Val::concat(&parts, op.axis(op.int("axis", 0), parts[0].rank())?)
-        }
+        "Tile" => tile(x, &op.required_sizes(1, "repeats")?)?,
+        "Concat" => join(op, op.all_inputs()?, op.int("axis", 0))?,
         _ => shuffle_blocks(op)?,
     }])
-}
-
-fn range<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
-    let (start, step) = (op.input(0)?.reshape([]), op.input(2)?.reshape([]));
-    let counts_up = start.splat() == Some(Scalar::Float(0.0)) && step.splat() == Some(Scalar::Float(1.0));
-    let size =
-        op.node.view.def::<Convert>(op.input(1)?.id).and_then(|limit| op.edit.of(limit.input()).sizes());
-    let count = if let (true, Some([size])) = (counts_up, size.as_deref()) {
-        *size
-    } else if start.elem().is_float() {
-        let number =
-            |index, name| op.numbers(index, name).map(|values| values.first().copied().unwrap_or(0.0));
-        Dim::new(((number(1, "limit")? - number(0, "start")?) / number(2, "delta")?).ceil() as i64)
-    } else {
-        let size = |index, name| {
-            op.required_sizes(index, name).map(|sizes| sizes.first().copied().unwrap_or(Dim::ZERO))
-        };
-        -(size(0, "start")? - size(1, "limit")?).floor_div(size(2, "delta")?)
-    };
-    valid(count != Dim::UNKNOWN, "its step is 0")?;
-    Ok(op.edit.iota(count.maximum(Dim::ZERO), 0, 1).convert(start.elem()) * step + start)
-}
-
-/// How far right of the diagonal each element of a matrix lies.
-fn diagonals<'e>(op: &Operator<'e>, x: Val<'e>) -> Val<'e> {
-    op.edit.iota(x.dim(x.rank() - 1), 1, 2) - op.edit.iota(x.dim(x.rank() - 2), 0, 2)
 }
 
 fn lower_onnx_generator<'e>(op: &Operator<'e>) -> Lowered<'e> {

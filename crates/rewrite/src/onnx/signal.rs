@@ -1,7 +1,6 @@
 //! Fourier transforms. ONNX keeps the parts of a complex number in a last axis of size 2.
 
 use super::prelude::*;
-use super::slices::pad_constant;
 
 pub const RULES: &[Rule] = &[onnx_rule!(
     lower_onnx_fourier,

@@ -15,31 +15,6 @@ pub const RULES: &[Rule] = &[
     ),
 ];
 
-fn slice_axis(x: Val, axis: usize, start: Dim, end: Dim, step: i64) -> Result<Val, Skip> {
-    let (length, limit) = (x.dim(axis), stepdown_ir::MAX_ELEMENTS);
-    let step = step.clamp(-limit, limit);
-    // Backwards, positions run from length - 1 down to -1.
-    let (least, most) = if step > 0 { (Dim::ZERO, length) } else { (-Dim::ONE, length - 1) };
-    let position = |given: Dim| match given.constant() {
-        Some(far) if far >= limit => most,
-        Some(far) if far <= -limit => least,
-        _ if given.surely_at_least(Dim::ZERO) => given.minimum(most),
-        _ if (-given).surely_at_least(Dim::ONE) => (given + length).maximum(least),
-        // A bound of either sign counts from the end exactly where it is negative.
-        _ => (given + length * (-given).minimum(Dim::ONE).maximum(Dim::ZERO)).minimum(most).maximum(least),
-    };
-    let (start, end) = (position(start).maximum(Dim::ZERO), position(end));
-    let count = ((end - start) * step.signum()).ceil_div(step.abs().into()).maximum(Dim::ZERO);
-    if count == Dim::UNKNOWN {
-        return Err(Skip::symbolic("where it cuts"));
-    }
-    Ok(match () {
-        _ if count == 0 => x.slice(axis, 0, 0),
-        _ if step > 0 => x.stride(axis, start, count, step),
-        _ => x.stride(axis, start + (count - 1) * step, count, -step).reverse(&[axis]),
-    })
-}
-
 fn lower_onnx_slice<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let mut x = op.ranked(0, 1..)?;
     if op.kind == "Split" {
@@ -62,26 +37,6 @@ fn lower_onnx_slice<'e>(op: &Operator<'e>) -> Lowered<'e> {
         x = slice_axis(x, axis, starts[index], ends[index], steps[index])?;
     }
     Ok(vec![x])
-}
-
-/// Pads each axis by its (low, high), which may be negative or symbolic.
-pub fn pad_constant<'e>(x: Val<'e>, value: Val<'e>, amounts: &[(Dim, Dim)]) -> Val<'e> {
-    if let Some(numbers) = amounts
-        .iter()
-        .map(|(low, high)| Some((low.constant()?, high.constant()?, 0)))
-        .collect::<Option<Vec<_>>>()
-    {
-        return x.pad(value, &numbers);
-    }
-    let edit = x.edit;
-    let (low, high): (Vec<Dim>, Vec<Dim>) = amounts.iter().copied().unzip();
-    let padded =
-        x.ty().with_dims(x.dims().into_iter().zip(amounts).map(|(size, &(low, high))| size + low + high));
-    edit.add_typed(
-        DynamicPad,
-        &[x, value, edit.sizes(low), edit.sizes(high), edit.sizes(vec![0; x.rank()])],
-        padded,
-    )
 }
 
 fn lower_onnx_pad<'e>(op: &Operator<'e>) -> Lowered<'e> {

@@ -1,4 +1,4 @@
-//! One ONNX operator as a rule sees it: its operands by position, and its attributes with their defaults.
+//! One ONNX or TensorFlow operator as a rule sees it: its operands by position, and its attributes with their defaults.
 
 use crate::prelude::*;
 use std::ops::RangeBounds;
@@ -15,18 +15,36 @@ pub struct Operator<'e> {
     inputs: Vec<Option<Val<'e>>>,
 }
 
-pub fn is_onnx(op: &Op) -> bool {
-    matches!(op, Op::Opaque(op) if op.attrs.get("opset").is_some() || op.name.starts_with("onnx."))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Onnx,
+    TensorFlow,
+}
+
+impl Dialect {
+    /// The dialect of `op`, and its name there: without a prefix, unless it is of another ONNX domain.
+    pub fn of(op: &Op) -> Option<(Dialect, &str)> {
+        let Op::Opaque(op) = op else { return None };
+        match op.name.split_once('.')? {
+            ("tf" | "tf_executor" | "tf_device", name) => Some((Dialect::TensorFlow, name)),
+            ("onnx", name) => Some((Dialect::Onnx, name)),
+            _ => op.attrs.get("opset").map(|_| (Dialect::Onnx, &*op.name)),
+        }
+    }
+}
+
+pub fn is_foreign(op: &Op) -> bool {
+    Dialect::of(op).is_some()
 }
 
 /// Whether the types around `node` are settled: it is in a function, or in a subgraph that has been typed.
 fn is_in_typed_region(node: Node) -> bool {
-    node.parent().owner().is_none_or(|owner| !is_onnx(owner.op) || super::control_flow::is_typed(owner))
+    node.parent().owner().is_none_or(|owner| !is_foreign(owner.op) || super::subgraphs::is_typed(owner))
 }
 
-/// Whether `node` can do nothing before an ONNX operator that it depends on is lowered.
+/// Whether `node` can do nothing before an operator that it depends on is lowered.
 pub fn is_waiting(node: Node) -> bool {
-    let is_pending = |input| node.view.producer(input).is_some_and(|producer| is_onnx(producer.op));
+    let is_pending = |input| node.view.producer(input).is_some_and(|producer| is_foreign(producer.op));
     node.inputs().any(is_pending) || !is_in_typed_region(node)
 }
 
@@ -35,34 +53,53 @@ pub fn valid(holds: bool, problem: &str) -> Result<(), Skip> {
     if holds { Ok(()) } else { Err(Error::input(problem).into()) }
 }
 
-/// Lowers `node` by `function`, if it is one of `names`. A name without a domain is a standard operator.
-pub fn lower(node: Node, names: &str, function: for<'e> fn(&Operator<'e>) -> Lowered<'e>) -> Outcome {
-    let full_name = node.name().strip_prefix("onnx.").unwrap_or(node.name());
-    (is_onnx(node.op) && names.split(' ').any(|name| name == full_name)).matched()?;
+/// Whether operand `index` of the operator `name` may be a list of tensors, which is a tuple.
+fn takes_list(name: &str, index: usize) -> bool {
+    let is_sequence =
+        name.starts_with("Sequence") && name != "SequenceConstruct" || name == "ConcatFromSequence";
+    is_sequence && index == 0
+        || ["TensorList", "TensorArray", "Identity"].iter().any(|prefix| name.starts_with(prefix))
+        || name.ends_with("Region")
+}
+
+/// Lowers `node` by `function`, if it is one of the `names` of `dialect`.
+pub fn lower(
+    node: Node,
+    dialect: Dialect,
+    names: &str,
+    function: for<'e> fn(&Operator<'e>) -> Lowered<'e>,
+) -> Outcome {
+    let (_, name) = Dialect::of(node.op).filter(|&(own, _)| own == dialect).matched()?;
+    (names.contains(name) && names.split(' ').any(|known| known == name)).matched()?;
     if is_waiting(node) {
         return Err(Skip::Waiting);
     }
-    let takes_sequence = full_name.starts_with("Sequence") && full_name != "SequenceConstruct"
-        || full_name == "ConcatFromSequence";
-    let mut types = node.inputs().skip(takes_sequence.into()).map(|input| node.view.full_type(input));
-    if let Some(ty) = types.find(|ty| ty.as_tensor().is_none()) {
-        let reason =
-            format!("an operand of type {ty} has no known rank, or an element type that LiteRT lacks");
-        return Err(Skip::with_remedy(
-            reason,
-            "export the model with the shape of every input, in numeric types of 8 bits or more",
-        ));
+    for (index, ty) in node.inputs().map(|input| node.view.full_type(input)).enumerate() {
+        match ty {
+            Type::Tensor(ty) if !ty.dims().contains(&Dim::UNKNOWN) => {}
+            Type::Tuple(_) if takes_list(name, index) => {}
+            _ => {
+                return Err(Skip::with_remedy(
+                    format!(
+                        "an operand of type {ty} has no known rank, or an element type that LiteRT lacks"
+                    ),
+                    "export the model with the shape of every input, in numeric types of 8 bits or more",
+                ));
+            }
+        }
     }
     let edit = Edit::at(node);
     let outcome = Operator::new(&edit, node.cast().matched()?)
         .and_then(|operator| function(&operator))
-        .and_then(|results| {
+        .and_then(|mut results| {
+            let mut further = node.results().skip(results.len());
             require!(
-                results.len() >= node.results().len(),
+                further.all(|result| node.view.use_count(result) == 0),
                 "only its first {} results can be computed",
                 results.len()
             );
-            edit.replace_all(&results[..node.results().len()])
+            results.resize_with(node.results().len(), || edit.scalar(Elem::Bool, 0));
+            edit.replace_all(&results)
         });
     // Types that do not fit together are the model's fault here, not a rule's.
     outcome.map_err(|skip| match edit.failure().unwrap_or(skip) {
@@ -93,6 +130,7 @@ impl<'e> Operator<'e> {
 
     pub fn ranked(&self, index: usize, ranks: impl RangeBounds<usize>) -> Result<Val<'e>, Skip> {
         let input = self.optional(index).ok_or_else(|| Error::input(format!("input {index} is missing")))?;
+        require!(input.full_type().as_tensor().is_some(), "input {index} is a list, not a tensor");
         valid(ranks.contains(&input.rank()), &format!("input {index} cannot have rank {}", input.rank()))?;
         Ok(input)
     }

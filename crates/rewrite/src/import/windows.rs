@@ -1,0 +1,37 @@
+//! The padding of convolutions and pools.
+
+use super::prelude::*;
+
+/// Puts `padding` into `slides`, or where it is symbolic, pads `x` with `value`. The slides begin at axis `first`.
+pub fn apply_padding<'e>(
+    x: Val<'e>,
+    value: Val<'e>,
+    first: usize,
+    slides: &[Slide],
+    padding: &[(Dim, Dim)],
+) -> (Val<'e>, Vec<Slide>) {
+    let padded = |(slide, (low, high)): (&Slide, &(Dim, Dim))| {
+        Some(Slide { low: low.constant()?, high: high.constant()?, ..*slide })
+    };
+    match slides.iter().zip(padding).map(padded).collect() {
+        Some(slides) => (x, slides),
+        None => {
+            let mut amounts = vec![(Dim::ZERO, Dim::ZERO); x.rank()];
+            amounts[first..first + padding.len()].copy_from_slice(padding);
+            (pad_constant(x, value, &amounts), slides.to_vec())
+        }
+    }
+}
+
+/// How much padding gives a window of `size` ceil(input / stride) positions.
+pub fn same_padding(slide: &Slide, input: Dim, size: Dim) -> Dim {
+    ((input.ceil_div(slide.stride.into()) - 1) * slide.stride + slide.extent(size) - input).maximum(Dim::ZERO)
+}
+
+/// For windows of `size` that begin at `starts`, how many of their elements lie in `0..length`.
+pub fn elements_inside<'e>(starts: Val<'e>, slide: &Slide, size: i64, length: Dim) -> Val<'e> {
+    let below = |limit: Dim| {
+        ((starts.edit.size(limit) - starts + (slide.dilation - 1)).max(0) / slide.dilation).min(size)
+    };
+    below(length) - below(Dim::ZERO)
+}
