@@ -62,3 +62,20 @@ func.func @sigmoid_of_a_clipped_input(%x: tensor<4xf32>) -> tensor<4xf32> {
   return %y : tensor<4xf32>
 }
 //> unchanged
+
+func.func @elu(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %0 = stablehlo.constant dense<0.0> : tensor<f32>
+  %1 = stablehlo.compare GT, %x, %0 : (tensor<2x3xf32>, tensor<f32>) -> tensor<2x3xi1>
+  %2 = stablehlo.constant dense<0.0> : tensor<f32>
+  %3 = stablehlo.minimum %x, %2 : (tensor<2x3xf32>, tensor<f32>) -> tensor<2x3xf32>
+  %4 = stablehlo.exponential_minus_one %3 : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %5 = stablehlo.select %1, %x, %4 : (tensor<2x3xi1>, tensor<2x3xf32>, tensor<2x3xf32>) -> tensor<2x3xf32>
+  return %5 : tensor<2x3xf32>
+}
+//> - %1 = stablehlo.constant dense<0.0> : tensor<f32>
+//> - %2 = stablehlo.compare %0, %1 {comparison_direction = GT} : tensor<2x3xi1>
+//> - %3 = stablehlo.constant dense<0.0> : tensor<f32>
+//> - %4 = stablehlo.minimum %0, %3 : tensor<2x3xf32>
+//> - %5 = stablehlo.exponential_minus_one %4 : tensor<2x3xf32>
+//> - %6 = stablehlo.select %2, %0, %5 : tensor<2x3xf32>
+//> + %6 = tfl.elu %0 : tensor<2x3xf32>

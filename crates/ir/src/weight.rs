@@ -110,6 +110,15 @@ impl Weight {
         self.0.cost
     }
 
+    /// Whether computing it reads no file.
+    pub fn is_in_memory(&self) -> bool {
+        match self.recipe() {
+            Recipe::Dense(_) | Recipe::Splat(_) => true,
+            Recipe::Derived { inputs, .. } => inputs.iter().all(Weight::is_in_memory),
+            Recipe::Range { .. } | Recipe::Missing => false,
+        }
+    }
+
     pub fn as_splat(&self) -> Option<Scalar> {
         if let Recipe::Splat(bits) = *self.recipe() {
             Some(Scalar::from_bits(self.elem(), bits))

@@ -54,9 +54,16 @@ pub(crate) static PASSES: &[Pass] = &[
     ),
     pass!("prepare": prepare::floats::RULES),
     pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES),
-    pass!("prepare": prepare::functions::LATE_RULES),
-    pass!("recognize", simplifying: recognize::softmax::RULES, recognize::activations::RULES, recognize::arg_max::RULES),
-    pass!("layout", simplifying: layout::convolution::RULES, layout::transposes::RULES),
+    pass!("prepare": prepare::functions::LATE_RULES, simplify::weights::RULES),
+    pass!("recognize", simplifying:
+        recognize::softmax::RULES,
+        recognize::masks::RULES,
+        recognize::activations::RULES,
+        recognize::arg_max::RULES,
+        recognize::images::RULES,
+        recognize::lookup::RULES
+    ),
+    pass!("layout", simplifying: simplify::constants::DEEP_RULES, layout::convolution::RULES, layout::transposes::RULES),
     pass!("lower", simplifying:
         simplify::constants::LATE_RULES,
         layout::convolution::RULES,
@@ -81,10 +88,28 @@ pub(crate) static PASSES: &[Pass] = &[
         lower::math::RULES,
         lower::special::RULES
     ),
-    pass!("fuse", simplifying: fuse::weights::RULES, fuse::shapes::RULES, fuse::concat::RULES),
+    pass!("layout": simplify::constants::FOLDING, simplify::movement::RULES, layout::regions::RULES, layout::matmul::RULES),
+    pass!("fuse", simplifying:
+        fuse::weights::RULES,
+        fuse::norms::RULES,
+        fuse::inputs::RULES,
+        fuse::scales::RULES,
+        recognize::slopes::RULES
+    ),
+    pass!("fuse", simplifying:
+        layout::blocks::RULES,
+        fuse::slices::RULES,
+        fuse::queries::RULES,
+        fuse::inputs::RULES,
+        fuse::siblings::RULES,
+        fuse::shapes::RULES,
+        fuse::concat::RULES,
+        legalize::ranks::RULES
+    ),
     pass!("legalize":
         simplify::constants::FOLDING,
         fuse::activation::RULES,
+        fuse::slices::LATE_RULES,
         legalize::ranks::RULES,
         legalize::elementwise::RULES,
         legalize::movement::RULES

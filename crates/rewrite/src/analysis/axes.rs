@@ -37,3 +37,8 @@ pub fn product(dims: &[Dim]) -> Dim {
 pub fn moves_only_units(dims: &[Dim], permutation: &[usize]) -> bool {
     permutation.iter().filter(|&&axis| dims[axis] != 1).is_sorted()
 }
+
+/// The axes whose size is not 1.
+pub fn long_axes(dims: &[Dim]) -> Vec<usize> {
+    (0..dims.len()).filter(|&axis| dims[axis] != 1).collect()
+}

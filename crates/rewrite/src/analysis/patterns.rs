@@ -35,6 +35,8 @@ pub trait Patterns<'g> {
     fn unreshaped(self, value: Value) -> Value;
     /// The producer of `value`, if it is a `T` and nothing else reads the value.
     fn private_def<T: OpKind>(self, value: Value) -> Option<Node<'g, T>>;
+    /// The op that reads `value`, if only one does, and only once.
+    fn sole_user(self, value: Value) -> Option<Node<'g>>;
 }
 
 impl<'g> Patterns<'g> for View<'g> {
@@ -60,6 +62,10 @@ impl<'g> Patterns<'g> for View<'g> {
 
     fn private_def<T: OpKind>(self, value: Value) -> Option<Node<'g, T>> {
         self.def(value).filter(|_| self.use_count(value) == 1)
+    }
+
+    fn sole_user(self, value: Value) -> Option<Node<'g>> {
+        (self.use_count(value) == 1).then(|| self.users(value).pop())?
     }
 }
 

@@ -61,8 +61,8 @@ pub fn fold(op: &Op, inputs: Vec<Weight>, ty: &TensorType) -> Result<Weight, Ski
     }
     let in_memory =
         |input: &Weight| matches!(input.recipe(), Recipe::Dense(_) | Recipe::Splat(_)) && is_small(input);
-    if is_small(&weight) && (inputs.iter().all(in_memory) || weight.cost() > MAX_COST || weight.count() == 1)
-    {
+    let is_due = weight.cost() > MAX_COST && weight.byte_size() <= 16 * FOLD_BYTES;
+    if is_due || is_small(&weight) && (inputs.iter().all(in_memory) || weight.count() == 1) {
         return Ok(Weight::dense(compute(&weight)?));
     }
     require!(weight.cost() <= MAX_COST, "its operands have been through too many folds");

@@ -204,6 +204,12 @@ impl<'e> Edit<'e> {
         self.finish()
     }
 
+    /// Ends the edit by replacing any values of the root's region. None of the new ones may depend on the one it replaces.
+    pub fn replace_values(&self, pairs: &[(Value, Val)]) -> Outcome {
+        self.attempt(|builder| pairs.iter().try_for_each(|&(old, new)| builder.replace(old, new.id)));
+        self.finish()
+    }
+
     /// Ends the edit by removing the root, whose results are unused.
     pub fn erase(&self) -> Outcome {
         self.builder.borrow_mut().erase(self.root.id);

@@ -33,28 +33,59 @@ const ROUNDING_SHIFT: f64 = 1024.0;
 const COPIED_BYTES: u64 = 64 << 10;
 
 /// An operator with weights and a bias, whose result has channels last.
-struct Layer<'g> {
-    node: Node<'g>,
+pub struct Layer<'g> {
+    pub node: Node<'g>,
     /// The axis of the weights that belongs to the result's channels.
     channel_axis: usize,
+    activation: Activation,
 }
 
 /// In every such operator, the weights are operand 1 and the bias is the last.
-const WEIGHTS: usize = 1;
+pub const WEIGHTS: usize = 1;
 
 impl<'g> Layer<'g> {
-    fn giving(graph: View<'g>, value: Value) -> Result<Layer<'g>, Skip> {
-        let node = graph.producer(value).matched()?;
+    pub fn of(node: Node<'g>) -> Option<Layer<'g>> {
         let (channel_axis, operands, activation) = match node.op {
             Op::LiteConv2d(op) => (0, 3, op.fused_activation_function),
             Op::LiteDepthwiseConv2d(op) => (3, 3, op.fused_activation_function),
             Op::LiteTransposeConv(op) => (0, 4, op.fused_activation_function),
             Op::LiteConv3d(op) => (4, 3, op.fused_activation_function),
             Op::LiteFullyConnected(op) => (0, 3, op.fused_activation_function),
-            _ => return Err(Skip::NoMatch),
+            _ => return None,
         };
-        (activation == Activation::None && node.inputs().len() == operands).matched()?;
-        Ok(Layer { node, channel_axis })
+        let is_float = |value| node.view.ty(value).elem == Elem::F32;
+        (node.inputs().len() == operands && is_float(node.operand(WEIGHTS))).then_some(Layer {
+            node,
+            channel_axis,
+            activation,
+        })
+    }
+
+    /// The layer that gives `value`, if it has no activation yet.
+    pub fn giving(graph: View<'g>, value: Value) -> Result<Layer<'g>, Skip> {
+        graph
+            .producer(value)
+            .and_then(Layer::of)
+            .filter(|layer| layer.activation == Activation::None)
+            .matched()
+    }
+
+    /// Whether its weights may be changed.
+    pub fn own_weights(&self) -> Result<(), Skip> {
+        let (graph, weights) = (self.node.view, self.node.operand(WEIGHTS));
+        let constant =
+            graph.constant(weights).ok_or_else(|| Skip::refused("the layer's weights are not constant"))?;
+        require!(
+            graph.use_count(weights) == 1 || constant.byte_size() <= COPIED_BYTES,
+            "other layers share the weights"
+        );
+        Ok(())
+    }
+
+    /// The same operator on other operands.
+    pub fn with<'e>(&self, operands: &[Val<'e>]) -> Val<'e> {
+        operands[0].edit.locate_at(self.node);
+        operands[0].edit.kernel(self.node.op.clone(), operands, self.node.ty().clone())
     }
 
     /// The layer before `op`, and the constant operand of `op` as a scalar or one value per channel.
@@ -78,8 +109,7 @@ impl<'g> Layer<'g> {
     ) -> Outcome {
         let (mut operands, last) = (edit.all(self.node.inputs()), self.node.inputs().len() - 1);
         (operands[WEIGHTS], operands[last]) = (weights(operands[WEIGHTS]), bias(operands[last]));
-        edit.locate_at(self.node);
-        edit.replace(edit.kernel(self.node.op.clone(), &operands, self.node.ty().clone()))
+        edit.replace(self.with(&operands))
     }
 }
 
@@ -95,7 +125,7 @@ fn fuse_bias(graph: View, add: Node<Binary>) -> Outcome {
 }
 
 /// Whether every element of a constant is so moderate that scaling by it neither overflows nor underflows.
-fn is_moderate(constant: Val, may_be_zero: bool) -> bool {
+pub fn is_moderate(constant: Val, may_be_zero: bool) -> bool {
     let moderate = |value: f64| (1e-20..1e20).contains(&value.abs()) || may_be_zero && value.abs() < 1.0;
     constant
         .weight()
@@ -108,11 +138,7 @@ fn fuse_scale(graph: View, op: Node<Binary>) -> Outcome {
     let edit = Edit::at(op);
     let (layer, factor) = Layer::before(&edit, op)?;
     let weights = layer.node.operand(WEIGHTS);
-    let size = graph
-        .constant(weights)
-        .ok_or_else(|| Skip::refused("the layer's weights are not constant"))?
-        .byte_size();
-    require!(graph.use_count(weights) == 1 || size <= COPIED_BYTES, "other layers share the weights");
+    layer.own_weights()?;
     require!(is_moderate(factor, op.kind == BinaryKind::Multiply), "the factor could overflow the weights");
     let along_channels = factor.align(&[layer.channel_axis], graph.ty(weights).rank());
     layer.rebuilt(

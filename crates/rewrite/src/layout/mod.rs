@@ -1,4 +1,11 @@
-//! Bringing convolutions into LiteRT's layout, and moving the transposes that this takes out of the way.
+//! Bringing convolutions into LiteRT's layout, and leaving as little as possible to transpose and reshape.
 
+pub mod blocks;
 pub mod convolution;
+mod cut;
+pub mod form;
+pub mod matmul;
+pub mod passage;
+pub mod regions;
+pub mod shuffle;
 pub mod transposes;

@@ -126,7 +126,6 @@ fn defer_transpose_reduce(graph: View, reduce: Node<Reduce>) -> Outcome {
 fn defer_transpose_unit_reshape(graph: View, reshape: Node<Reshape>) -> Outcome {
     let transpose = graph.private_def::<Transpose>(reshape.input()).matched()?;
     let (from, to) = (transpose.ty().dims(), reshape.ty().dims());
-    let long_axes = |dims: &[Dim]| (0..dims.len()).filter(|&axis| dims[axis] != 1).collect::<Axes>();
     let (sources, targets) = (long_axes(from), long_axes(to));
     (permuted(from, &sources) == permuted(to, &targets)).matched()?;
     let feeds_transpose =

@@ -6,7 +6,7 @@ use crate::prelude::*;
 use lite::ArithmeticKind;
 
 pub const RULES: &[Rule] = &[
-    rule!(legalize_relu, Exact, "A clamp to 0.., 0..1, 0..6 or -1..1 is one of the RELU operators."),
+    rule!(legalize_relu, Exact, "A clamp to 0.., 0..6 or -1..1 is one of the RELU operators."),
     rule!(
         legalize_square,
         Exact,
@@ -34,7 +34,6 @@ fn legalize_relu(_: View, node: Node) -> Outcome {
     let (input, range) = clamping(node).matched()?;
     let code = match range {
         (0.0, f64::INFINITY) => Code::Relu,
-        (0.0, 1.0) => Code::Relu0To1,
         (0.0, 6.0) => Code::Relu6,
         (-1.0, 1.0) => Code::ReluN1To1,
         _ => return Err(Skip::NoMatch),
@@ -167,10 +166,10 @@ fn legalize_select(_: View, select: Node<Select>) -> Outcome {
     )
 }
 
+// Neither XNNPACK nor the GPU has RELU_0_TO_1, and a maximum with 0 may still become a fused activation.
 fn legalize_clamp(_: View, clamp: Node<Clamp>) -> Outcome {
     let edit = Edit::at(clamp);
-    let raised =
-        edit.elementwise_kernel(builtin(Code::Maximum), &edit.all([clamp.input(), clamp.low()]), Fit::Values);
+    let raised = edit.of(clamp.input()).max(edit.of(clamp.low()));
     edit.replace(edit.elementwise_kernel(
         builtin(Code::Minimum),
         &[raised, edit.of(clamp.high())],

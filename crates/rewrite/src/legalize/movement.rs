@@ -1,13 +1,16 @@
 //! Data movement as LiteRT operators.
 
 use super::builtin;
+use crate::fuse::slices::tiling;
 use crate::prelude::*;
 
 pub const RULES: &[Rule] = &[
     rule!(legalize_reshape, Exact, "A reshape is a RESHAPE, which works out one symbolic size itself."),
     rule!(legalize_transpose, Exact, "A transpose is a TRANSPOSE."),
+    rule!(repeat_by_joining, Exact, "A few repeats along one axis are a CONCATENATION, which XNNPACK runs."),
     rule!(legalize_broadcast, Exact, "A broadcast is a BROADCAST_TO, once its axes are in place."),
     rule!(legalize_concatenate, Exact, "A concatenation is a CONCATENATION."),
+    rule!(legalize_split, Exact, "Slices that share a tensor out in equal parts are a SPLIT."),
     rule!(legalize_slice, Exact, "A slice is a SLICE, or with strides a STRIDED_SLICE."),
     rule!(legalize_reverse, Exact, "A reverse is a REVERSE_V2 for each run of neighbouring axes."),
     rule!(
@@ -16,6 +19,9 @@ pub const RULES: &[Rule] = &[
         "A pad is a DILATE for its interior, a PAD for its edges, and a slice where it is negative."
     ),
 ];
+
+/// The most parts that XNNPACK splits into, or joins.
+const MAX_PARTS: usize = 4;
 
 /// Replaces `node` by an operator on its first operand, which `others` describe.
 fn moved<'e, T>(edit: &'e Edit<'e>, node: Node<T>, op: impl Into<Op>, others: &[Val<'e>]) -> Outcome {
@@ -37,6 +43,18 @@ fn legalize_transpose(_: View, transpose: Node<Transpose>) -> Outcome {
     moved(&edit, transpose, builtin(Code::Transpose), &[edit.sizes(transpose.permutation.clone())])
 }
 
+fn repeat_by_joining(graph: View, broadcast: Node<BroadcastInDim>) -> Outcome {
+    let (from, to) = (graph.ty(broadcast.input()), broadcast.ty());
+    (to.elem == Elem::F32 && from.rank() == to.rank() && broadcast.broadcast_dimensions.is_sorted())
+        .matched()?;
+    let axis = (0..to.rank()).find(|&axis| from.dim(axis) != to.dim(axis)).matched()?;
+    let count = to.dim(axis).size().filter(|&count| count <= MAX_PARTS).matched()?;
+    (from.dim(axis) == 1 && from.dims()[axis + 1..] == to.dims()[axis + 1..] && axis + 1 < to.rank())
+        .matched()?;
+    let edit = Edit::at(broadcast);
+    edit.replace(Val::concat(&vec![edit.of(broadcast.input()); count], axis))
+}
+
 fn legalize_broadcast(_: View, broadcast: Node<BroadcastInDim>) -> Outcome {
     let edit = Edit::at(broadcast);
     let (input, dims) = (edit.of(broadcast.input()), broadcast.ty().dims().to_vec());
@@ -50,6 +68,15 @@ fn legalize_concatenate(_: View, concat: Node<Concatenate>) -> Outcome {
     let edit = Edit::at(concat);
     let (parts, op) = (edit.operands(), lite::Concatenation { axis: concat.dimension as i64 });
     edit.replace(edit.kernel_op(op, &parts, 0..parts.len(), Fit::Bits, &[concat.ty().clone()])[0])
+}
+
+fn legalize_split(_: View, slice: Node<Slice>) -> Outcome {
+    let (axis, parts) = tiling(slice).filter(|_| slice.ty().elem == Elem::F32).matched()?;
+    (parts.len() <= MAX_PARTS && parts.iter().all(|part| part.ty() == slice.ty())).matched()?;
+    let edit = Edit::at(slice);
+    let (op, types) = (lite::Split { num_splits: parts.len() as i64 }, vec![slice.ty().clone(); parts.len()]);
+    let results = edit.kernel_op(op, &[edit.size(axis), edit.of(slice.input())], 1..2, Fit::Bits, &types);
+    edit.replace_values(&Vec::from_iter(parts.iter().map(|part| part.result()).zip(results)))
 }
 
 fn legalize_slice(graph: View, slice: Node<Slice>) -> Outcome {

@@ -41,7 +41,7 @@ fn merge_elementwise_axes(graph: View, node: Node) -> Outcome {
     };
     let repeats =
         |axis: usize| operands.iter().map(|x| x.rank() == 0 || x.dim(axis) == 1).collect::<Vec<_>>();
-    let long: Axes = (0..dims.len()).filter(|&axis| dims[axis] != 1).collect();
+    let long = long_axes(dims);
     let runs: Vec<&[usize]> = long.chunk_by(|&a, &b| repeats(a) == repeats(b)).collect();
     (runs.len() < dims.len()).matched()?;
 
@@ -56,7 +56,7 @@ fn merge_elementwise_axes(graph: View, node: Node) -> Outcome {
 
 fn merge_transposed_axes(graph: View, transpose: Node<Transpose>) -> Outcome {
     let dims = graph.ty(transpose.input()).dims();
-    (dims.len() > SAFE_RANK).matched()?;
+    (dims.len() > SAFE_RANK + 1).matched()?;
     let long: Axes = transpose.permutation.iter().copied().filter(|&axis| dims[axis] != 1).collect();
     let runs: Vec<&[usize]> =
         long.chunk_by(|&a, &b| a < b && dims[a + 1..b].iter().all(|&dim| dim == 1)).collect();

@@ -57,9 +57,14 @@ fn pool<'e>(
     let ((rows, filter_height), (columns, filter_width)) = (part(groups[1]), part(groups[2]));
 
     let x = x.regroup(&groups);
+    // XNNPACK pads only with zeros, which never win over numbers that are not negative.
+    let reaches_input =
+        |(slide, &size): (&Slide, &i64)| slide.base_dilation == 1 && slide.low.max(slide.high) < size;
+    let takes_zeros = bounds(edit.view(), window.input()).low >= 0.0
+        && window.slides.iter().zip(&window.window_dimensions).all(reaches_input);
     let (padded, padding) = lite_padding(
         x,
-        edit.of(window.operand(1)),
+        if takes_zeros { x.number(0) } else { edit.of(window.operand(1)) },
         &[rows, columns],
         &[filter_height.into(), filter_width.into()],
     );

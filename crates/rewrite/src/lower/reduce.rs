@@ -49,8 +49,9 @@ fn lower_reduce(_: View, reduce: Node<Reduce>) -> Outcome {
     if input.rank() > 5 {
         (input, axes) = (input.regroup(&[&other_axes(input.rank(), &axes), &axes]), vec![1]);
     }
-    let dims = permuted(&input.dims(), &other_axes(input.rank(), &axes));
-    let reduced = input.kernel(lite::Reducer { kind, keep_dims: false }, &[edit.sizes(axes)], fit, dims);
+    // With its axes kept, a layout can pass through it.
+    let dims = kept_dims(&input.dims(), &axes);
+    let reduced = input.kernel(lite::Reducer { kind, keep_dims: true }, &[edit.sizes(axes)], fit, dims);
     from_start(&edit, reduce, vec![reduced])
 }
 
@@ -99,7 +100,7 @@ fn lower_softmax(_: View, softmax: Node<Softmax>) -> Outcome {
     let last = softmax.ty().rank() - 1;
     let logits = edit.of(softmax.input()).move_axis(softmax.axis, last);
     let rows =
-        if last < 4 { logits } else { logits.reshape([product(&logits.dims()[..last]), logits.dim(last)]) };
+        if last < 5 { logits } else { logits.reshape([product(&logits.dims()[..last]), logits.dim(last)]) };
     edit.replace(
         rows.kernel(op, &[], Fit::Values, rows.dims()).reshape(logits.dims()).move_axis(last, softmax.axis),
     )

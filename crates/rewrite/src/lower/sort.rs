@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 pub const RULES: &[Rule] = &[
     rule!(lower_top_k, Exact, "The largest elements along the last axis are a TOPK_V2."),
+    rule!(sort_to_top_k, Exact, "The start of a sort by one key is a TOPK_V2."),
     rule!(sort_by_keys, Exact, "A sort by keys is a full TOPK_V2 for each key, the last key first."),
     rule!(
         sort_by_counting,
@@ -108,21 +109,50 @@ fn in_order<'e>(rows: Val<'e>, order: Option<Val<'e>>) -> Val<'e> {
     order.map_or(rows, |order| rows.take_batched(1, order, 1))
 }
 
+/// A key whose largest elements are those that go first. Unlike negation, `not` reverses every integer's order.
+fn descending(key: Val, first: Ordering) -> Val {
+    match first {
+        Ordering::Greater => key,
+        _ if key.elem().is_float() => -key,
+        _ => !key,
+    }
+}
+
+fn sort_to_top_k(graph: View, sort: Node<Sort>) -> Outcome {
+    let rank = sort.ty().rank();
+    let axis = sort.dimension.rem_euclid(rank as i64) as usize;
+    let users = sort.results().flat_map(|result| graph.users(result));
+    let slices: Vec<Node<Slice>> = users.map(Node::cast).collect::<Option<_>>().matched()?;
+    let k = slices.iter().map(|slice| slice.limit_indices[axis].size()).max().flatten().matched()?;
+    (slices.iter().all(|slice| !slice.limit_indices[axis].is_symbolic()) && k > 0).matched()?;
+    let [(key, first)] = keys(sort.region(0)).matched()?[..] else { return Err(Skip::NoMatch) };
+
+    let edit = Edit::at(sort);
+    let rows = |operand: usize| edit.of(sort.operand(operand)).move_axis(axis, rank - 1);
+    let found = top_k(descending(rows(key), first), k.into());
+    let start = |slice: &Node<Slice>| {
+        let operand = sort.results().position(|result| result == slice.input()).unwrap_or(key);
+        let sorted = match rows(operand) {
+            _ if operand == key && first.is_gt() => found[0],
+            rows if matches!(rows.elem(), Elem::I32 | Elem::I64)
+                && is_iota(graph, sort.operand(operand), axis) =>
+            {
+                found[1].convert(rows.elem())
+            }
+            rows => rows.take_batched(rank - 1, found[1], rank - 1),
+        };
+        (slice.result(), edit.add(slice.op.clone(), &[sorted.move_axis(rank - 1, axis)]))
+    };
+    edit.replace_values(&slices.iter().map(start).collect::<Vec<_>>())
+}
+
 fn sort_by_keys(_: View, sort: Node<Sort>) -> Outcome {
     let keys = keys(sort.region(0))
         .ok_or_else(|| Skip::refused("its comparator is more than a comparison of keys"))?;
     let edit = Edit::at(sort);
     sort_rows(&edit, sort, |rows| {
         Ok(keys.iter().rev().fold(None, |order, &(operand, first)| {
-            let key = in_order(rows[operand], order);
-            // Unlike negation, `not` reverses the order of every integer.
-            let key = if first.is_gt() {
-                key
-            } else if key.elem().is_float() {
-                -key
-            } else {
-                !key
-            };
+            let key = descending(in_order(rows[operand], order), first);
             let moves = top_k(key, key.dim(1))[1];
             Some(order.map_or(moves, |order| in_order(order, Some(moves))))
         }))

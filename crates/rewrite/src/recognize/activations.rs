@@ -7,7 +7,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI};
 pub const RULES: &[Rule] = &[rule!(
     recognize_activation,
     Rounding,
-    "Elementwise ops that together compute a sigmoid, SiLU, GELU or hard swish are that function."
+    "Elementwise ops that together compute a sigmoid, SiLU, GELU, ELU or hard swish are that function."
 )];
 
 /// JAX's `erfc` polynomial, the longest spelling, has about 50.
@@ -48,6 +48,11 @@ const ACTIVATIONS: &[Activation] = &[
         absolute_error: 1e-7,
         build: |x| x.unary(UnaryKind::HardSwish),
     },
+    Activation {
+        function: |x| if x < 0.0 { libm::expm1(x) } else { x },
+        absolute_error: 1e-7,
+        build: |x| x.kernel(lite::Builtin { kind: Code::Elu }, &[], Fit::Values, x.dims()),
+    },
 ];
 
 /// One op as a function of numbers. Ops that could hide a jump between two samples have none.
@@ -58,6 +63,7 @@ fn meaning(op: &Op) -> Option<fn(&[f64]) -> f64> {
             UnaryKind::Negate => |x| -x[0],
             UnaryKind::Square => |x| x[0] * x[0],
             UnaryKind::Exp => |x| libm::exp(x[0]),
+            UnaryKind::Expm1 => |x| libm::expm1(x[0]),
             UnaryKind::Tanh => |x| libm::tanh(x[0]),
             UnaryKind::Erf => |x| libm::erf(x[0]),
             UnaryKind::Erfc => |x| libm::erfc(x[0]),
@@ -167,9 +173,12 @@ impl Cone {
     }
 }
 
-fn recognize_activation(graph: View, last: Node<Binary>) -> Outcome {
-    (matches!(last.kind, BinaryKind::Multiply | BinaryKind::Divide) && last.ty().elem == Elem::F32)
-        .matched()?;
+fn recognize_activation(graph: View, last: Node) -> Outcome {
+    let may_end = match last.op {
+        Op::Binary(op) => matches!(op.kind, BinaryKind::Multiply | BinaryKind::Divide),
+        op => matches!(op, Op::Select(_)),
+    };
+    (may_end && last.ty().elem == Elem::F32).matched()?;
     let (mut cone, mut values) = (Cone::default(), Vec::new());
     cone.add(graph, last.result(), &mut { MAX_OPS });
     for input in cone.sole_inputs() {

@@ -2,4 +2,9 @@
 
 pub mod activations;
 pub mod arg_max;
+pub mod images;
+pub mod lookup;
+pub mod masks;
+pub mod slopes;
 pub mod softmax;
+mod stencil;

@@ -13,7 +13,7 @@ pub const RULES: &[Rule] = &[
 
 /// The input and axis of the one-axis reduction that gives `result`, if `value`, which follows from
 /// it, has the shape that broadcasts it back along that axis.
-fn reduction(graph: View, value: Value, result: Value, kind: BinaryKind) -> Option<(Value, usize)> {
+pub fn reduction(graph: View, value: Value, result: Value, kind: BinaryKind) -> Option<(Value, usize)> {
     let reduce = graph.def::<Reduce>(graph.unreshaped(result))?;
     let (&[axis], input) = (&reduce.dimensions[..], graph.ty(reduce.input())) else { return None };
     let lines_up = aligned(graph.ty(value).dims(), input.rank()) == kept_dims(input.dims(), &[axis]);

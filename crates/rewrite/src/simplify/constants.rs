@@ -22,6 +22,13 @@ pub const RULES: &[Rule] = &[
 pub const LATE_RULES: &[Rule] =
     &[rule!(fold_small_broadcast, Exact, "A small broadcast of a constant is a constant.")];
 
+/// For one pass only, because it looks far up the graph.
+pub const DEEP_RULES: &[Rule] = &[rule!(
+    fold_constant_subgraph,
+    Rounding,
+    "A small result that follows from constants is a constant, however large the tensors on the way."
+)];
+
 fn fold_constants(graph: View, node: Node) -> Outcome {
     (node.takes_only_tensors() && node.results().len() > 0 && !matches!(node.op, Op::Constant(_)))
         .matched()?;
@@ -43,6 +50,15 @@ fn fold_constants(graph: View, node: Node) -> Outcome {
     };
     let edit = Edit::at(node);
     edit.replace_all(&folded.into_iter().map(|weight| edit.constant(weight)).collect::<Vec<_>>())
+}
+
+fn fold_constant_subgraph(graph: View, node: Node) -> Outcome {
+    use OpTag::*;
+    matches!(node.tag(), Reduce | ReduceWindow | DotGeneral | Gather | Slice).matched()?;
+    let bytes = node.ty().count().size().matched()? as u64 * node.ty().elem.size() as u64;
+    (bytes <= FOLD_BYTES).matched()?;
+    let (edit, data) = (Edit::at(node), evaluated(graph, node.result(), 16 * FOLD_BYTES).matched()?);
+    edit.replace(edit.tensor(data))
 }
 
 fn fold_small_broadcast(graph: View, broadcast: Node<BroadcastInDim>) -> Outcome {

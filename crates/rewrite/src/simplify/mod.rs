@@ -5,3 +5,4 @@ pub mod broadcasts;
 pub mod constants;
 pub mod movement;
 pub mod sharing;
+pub mod weights;
