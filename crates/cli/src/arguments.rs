@@ -1,6 +1,6 @@
 //! The command line. The options of a conversion come from the library's table.
 
-use crate::input;
+use crate::{input, pictures};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::path::PathBuf;
 use stepdown::{OPTIONS, OptionInfo, OptionKind, Options, Result};
@@ -14,6 +14,7 @@ fn option(info: &OptionInfo) -> Arg {
     match info.kind {
         OptionKind::Flag => arg.action(ArgAction::SetTrue),
         OptionKind::List | OptionKind::Map => arg.value_name(info.example).action(ArgAction::Append),
+        OptionKind::Text | OptionKind::Choice => arg.value_name(info.example).allow_hyphen_values(true),
         OptionKind::File => arg.value_name(info.example).value_parser(value_parser!(PathBuf)),
     }
 }
@@ -82,7 +83,7 @@ pub fn options_in(matches: &ArgMatches) -> Result<Options> {
         match info.kind {
             OptionKind::Flag if matches.get_flag(info.key) => options.set(info.key, "")?,
             OptionKind::Flag => {}
-            OptionKind::List | OptionKind::Map => {
+            OptionKind::List | OptionKind::Map | OptionKind::Text | OptionKind::Choice => {
                 matches
                     .get_many::<String>(info.key)
                     .into_iter()
@@ -91,7 +92,11 @@ pub fn options_in(matches: &ArgMatches) -> Result<Options> {
             }
             OptionKind::File => {
                 let path: &PathBuf = matches.get_one(info.key).expect("the option is given");
-                options.attach(info.key, path.display().to_string(), input::open(path)?)?;
+                if info.key == "calibration" && path.is_dir() {
+                    options.pictures = pictures::in_folder(path)?;
+                } else {
+                    options.attach(info.key, path.display().to_string(), input::open(path)?)?;
+                }
             }
         }
     }

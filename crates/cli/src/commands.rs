@@ -108,7 +108,10 @@ impl<'a> Session<'a> {
             return Err(error);
         }
         output.commit()?;
-        let verdict = report.check.map_or("not checked".into(), |check| check.summary());
+        let mut verdict = report.check.map_or("not checked".into(), |check| check.summary());
+        if let Some(quantization) = report.quantization {
+            verdict = format!("{}; before that {verdict}", quantization.summary());
+        }
         self.say(&format!(
             "{} → {} ops, {}, {verdict}",
             report.source_ops,
@@ -196,7 +199,7 @@ impl<'a> Session<'a> {
 }
 
 pub fn rules() -> Result<()> {
-    let rules = stepdown::rewrite::rules();
+    let rules = stepdown::rules();
     let width = rules.iter().map(|(_, rule)| rule.name.len()).max().unwrap_or(0);
     print_lines(
         rules

@@ -6,6 +6,7 @@ mod input;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
 mod output;
+mod pictures;
 mod terminal;
 
 use std::process::ExitCode;

@@ -24,6 +24,8 @@ mod lite;
 mod load;
 mod machine;
 mod plan;
+mod quantized;
+mod runner;
 mod sizes;
 mod statistics;
 
@@ -32,5 +34,6 @@ pub use cost::operation_count;
 pub use lite::{Tap, resize_taps};
 pub use load::load;
 pub use machine::{RunOptions, fold, run};
+pub use runner::Runner;
 pub use statistics::{Statistics, statistics};
 pub use stepdown_kernels::Kernels;

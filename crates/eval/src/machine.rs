@@ -5,10 +5,13 @@ use crate::datum::{Datum, Spec, array_type, is_token, leaf_types};
 use crate::load::{load_array, load_rows};
 use crate::plan::Plan;
 use crate::sizes::Symbols;
-use crate::{hlo, lite};
+use crate::{hlo, lite, quantized};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-use stepdown_ir::{Error, Function, Node, Op, Region, RegionId, Result, Tensor, Type, Value, View, Weight};
+use stepdown_ir::{
+    Elem, Error, Function, Node, Op, Quant, Region, RegionId, Result, Tensor, TensorType, Type, Value, View,
+    Weight,
+};
 use stepdown_kernels::{Array, Kernels};
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +53,8 @@ fn looks_up_rows(op: &Op) -> bool {
 pub trait Watch {
     fn reading(&mut self, _node: Node, _inputs: &[Datum]) {}
     fn made(&mut self, _node: Node, _results: &mut [Datum]) {}
+    /// `reals` are about to be rounded to `grid`.
+    fn rounding(&mut self, _grid: &Quant, _reals: &mut Array) {}
     /// `arguments` are the parameters, then the captures.
     fn entered(&mut self, _region: RegionId, _arguments: &[Datum]) {}
 }
@@ -106,6 +111,14 @@ impl<'g, 'w> Machine<'g, 'w> {
                 inputs.len()
             )));
         }
+        // Floats for a quantized input are the numbers that it is to stand for.
+        let stored = |(ty, input): (&&TensorType, &Tensor)| match ty.quant() {
+            Some(grid) if input.elem() == Elem::F32 && grid.verify(input.shape()).is_ok() => {
+                stepdown_kernels::quantize(input.clone().into(), grid).dense()
+            }
+            _ => input.clone(),
+        };
+        let inputs = &types.iter().zip(inputs).map(stored).collect::<Vec<_>>();
         self.symbols = Symbols::solve(types.iter().copied().zip(inputs.iter().map(Tensor::shape)));
         for (index, (&ty, input)) in types.iter().zip(inputs).enumerate() {
             if !self.symbols.admits(&ty.clone().into(), &input.clone().into()) {
@@ -246,9 +259,13 @@ impl<'g, 'w> Machine<'g, 'w> {
             operands[0] = Datum::Array(rows);
         }
         let operands = operands.into_iter().map(|datum| self.array(datum)).collect::<Result<Vec<_>>>()?;
+        let in_reals = quantized::is_in_reals(node);
+        let mut operands = if in_reals { quantized::real_operands(node, operands) } else { operands };
+        if let (Op::Grid(op), Some(watch), [input]) = (node.op, &mut self.watch, &mut operands[..]) {
+            watch.rounding(&op.grid, input);
+        }
         let results = if node.is_lite() {
-            let declared =
-                self.symbols.ty(self.view.ty(node.results().next_back().expect("it was verified")));
+            let declared = self.declared(node, node.results().next_back().expect("it was verified"));
             let shape: Vec<usize> = declared.dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
             self.charge(node.op, &operands, &shape)?;
             let named = |error: Error| Error::new(error.kind, format!("{}: {error}", node.name()));
@@ -265,7 +282,18 @@ impl<'g, 'w> Machine<'g, 'w> {
                 hlo::apply_with_bodies(self, &op, operands, &results, &mut bodies.collect::<Vec<_>>())?
             }
         };
-        Ok(results.into_iter().map(Datum::Array).collect())
+        let stored = |(value, mut array)| {
+            let Some(grid) = quantized::quant_of(self.view, value).filter(|_| in_reals) else { return array };
+            self.watch.iter_mut().for_each(|watch| watch.rounding(grid, &mut array));
+            stepdown_kernels::quantize(array, grid)
+        };
+        Ok(node.results().zip(results).map(stored).map(Datum::Array).collect())
+    }
+
+    /// The type in which `node` computes its result `value`.
+    fn declared(&self, node: Node, value: Value) -> TensorType {
+        let ty = self.symbols.ty(self.view.ty(value));
+        if ty.quant().is_some() && quantized::is_in_reals(node) { ty.with_elem(Elem::F32) } else { ty }
     }
 
     fn charge(&mut self, op: &Op, operands: &[Array], result: &[usize]) -> Result<()> {
@@ -282,7 +310,7 @@ impl<'g, 'w> Machine<'g, 'w> {
     /// The op with every size constant, its remaining operands, and its results.
     fn sized(&self, node: Node<'g>, operands: Vec<Array>) -> Result<(Op, Vec<Array>, Vec<Spec>)> {
         let view = self.view;
-        let declared: Vec<_> = node.results().map(|value| self.symbols.ty(view.ty(value))).collect();
+        let declared: Vec<_> = node.results().map(|value| self.declared(node, value)).collect();
         let (op, operands, declared) = hlo::make_static(node.op, operands, declared, &self.symbols)?;
         let is_static = node
             .inputs()

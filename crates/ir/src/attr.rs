@@ -1,7 +1,7 @@
 //! Attributes by name, the form in which readers, printers and writers see any op.
 
 use crate::error::type_error;
-use crate::{Dim, Elem, Type, TypeError, Weight};
+use crate::{Dim, Elem, Quant, TensorType, Type, TypeError, Weight};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -171,6 +171,9 @@ plain!(Elem, "an element type", absent: None,
 plain!(Weight, "a tensor", absent: None,
     |attr| if let Attr::Tensor(weight) = attr { Some(weight.clone()) } else { None },
     |weight| Attr::Tensor(weight.clone()));
+plain!(Quant, "a quantized type", absent: None,
+    |attr| if let Attr::Type(ty) = attr { ty.as_tensor()?.quant().cloned() } else { None },
+    |quant| Attr::Type(TensorType::fixed(Elem::F32, &quant.least_shape()).with_quant(quant.clone()).into()));
 plain!(Attrs, "a dictionary", absent: Some(Attrs::default()),
     |attr| if let Attr::Dict(attrs) = attr { Some(attrs.clone()) } else { None },
     |attrs| Attr::Dict(attrs.clone()));

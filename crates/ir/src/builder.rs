@@ -47,6 +47,8 @@ pub struct Builder<'g> {
     patch: Patch,
     /// Innermost last.
     open: Vec<OpenRegion>,
+    /// The op whose place in the program new ops take.
+    anchor: Option<OpId>,
     /// Given to the ops added from now on.
     pub location: Arc<Location>,
 }
@@ -67,20 +69,25 @@ impl<'g> Builder<'g> {
     /// Starts a patch that adds, replaces or removes functions.
     pub fn for_functions(view: View<'g>) -> Builder<'g> {
         let patch = Patch { base: view.graph.op_bound(), ..Patch::default() };
-        Builder { view, patch, open: Vec::new(), location: Arc::default() }
+        Builder { view, patch, open: Vec::new(), anchor: None, location: Arc::default() }
     }
 
     /// Starts a patch whose ops take the place and the location of `root`.
     pub fn at<T>(root: Node<'g, T>) -> Builder<'g> {
         let mut builder = Builder::for_functions(root.view);
         builder.patch.root = Some(root.id);
-        builder.location = root.location().clone();
+        builder.move_to(root);
         builder.open.push(OpenRegion {
             id: root.parent().id,
             inner: FxHashMap::default(),
             captures: Vec::new(),
         });
         builder
+    }
+
+    /// Gives the ops added from now on the place and the location of `node`.
+    pub fn move_to<T>(&mut self, node: Node<T>) {
+        (self.anchor, self.location) = (Some(node.id), node.location().clone());
     }
 
     pub fn view(&self) -> View<'g> {
@@ -200,7 +207,7 @@ impl<'g> Builder<'g> {
         let inputs = inputs.map(|&value| self.local(value)).collect::<Result<_, _>>()?;
         let results: Vec<Value> = types.into_iter().map(|ty| self.new_value(ty, parent, Some(id))).collect();
         let first = results.first().map_or(0, |value| value.0);
-        let root = self.patch.root.map(|root| self.op_data(root)).filter(|root| root.parent == parent);
+        let root = self.anchor.map(|root| self.op_data(root)).filter(|root| root.parent == parent);
         let data = OpData {
             op,
             inputs,

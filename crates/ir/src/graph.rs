@@ -33,6 +33,7 @@ id!(RegionId);
 /// The step at which something that is still there is removed.
 pub(crate) const NEVER: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub(crate) struct OpData {
     pub op: Op,
     /// The operands, then what each region captures, as they were when the op was made.
@@ -48,6 +49,7 @@ pub(crate) struct OpData {
     pub life: Range<u32>,
 }
 
+#[derive(Clone)]
 pub(crate) struct ValueData {
     pub ty: Type,
     pub region: RegionId,
@@ -65,7 +67,7 @@ pub(crate) struct ValueData {
     pub uses: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RegionData {
     pub params: Vec<Value>,
     /// The parameters that stand for outer values.
@@ -79,7 +81,7 @@ pub(crate) struct RegionData {
     pub height: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Arena {
     pub ops: Vec<OpData>,
     pub values: Vec<ValueData>,
@@ -107,7 +109,7 @@ pub struct Function {
 }
 
 /// A model and its whole history. Build one with [`crate::Builder`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Graph {
     /// The module's own attributes, such as `mhlo.num_partitions`.
     pub attrs: Attrs,

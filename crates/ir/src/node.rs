@@ -74,6 +74,13 @@ impl<'g, T> Node<'g, T> {
         self.results().map(|value| self.view.full_type(value).clone()).collect()
     }
 
+    /// Whether an input or a result has a quantized type.
+    pub fn is_quantized(self) -> bool {
+        let mut types =
+            self.data().inputs.iter().copied().chain(self.results()).map(|value| self.view.full_type(value));
+        types.any(|ty| ty.as_tensor().is_some_and(|ty| ty.quant().is_some()))
+    }
+
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'g>> + use<'g, T> {
         let view = self.view;
         self.data().regions.iter().map(move |&id| view.region(id))

@@ -12,6 +12,8 @@ pub enum Numerics {
     Rounding,
     /// An approximation, or a change of precision.
     Approximate,
+    /// Rounding to few bits, on request. Its cost is measured on the whole model, not bounded for a step.
+    Quantizing,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -26,7 +28,7 @@ pub struct RuleInfo {
 }
 
 /// Step `n`, counted from 1, leads from the view at `n - 1` to the view at `n`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Step {
     pub rule: &'static RuleInfo,
     pub stage: &'static str,

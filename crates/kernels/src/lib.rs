@@ -17,6 +17,7 @@ mod layout;
 mod math;
 mod movement;
 mod product;
+mod quantized;
 mod random;
 mod simd;
 mod winograd;
@@ -31,7 +32,9 @@ pub use layout::Layout;
 pub use math::{Math, math, softmax};
 pub use movement::{Margin, accumulate, concatenate, pad, take, update};
 pub use product::{Finish, contract};
+pub use quantized::{dequantize, each_run, extremes, nearest, quantize, round_rows};
 pub use random::{halves, philox_block, three_fry_block};
+pub use simd::vectorized;
 
 /// How matrix products, convolutions, softmax and transcendental functions are computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -132,6 +132,8 @@ impl<'g> Driver<'g> {
             return Ok(None);
         }
         let tag = node.tag();
+        // A rule would take the integers for the numbers that they stand for.
+        let is_off_limits = node.takes_only_tensors() && node.is_quantized();
         let candidates = self.by_root.entry(tag).or_insert_with(|| {
             let starts_here = |rule: &&Rule| match rule.action {
                 Action::Op { root, .. } => root.is_none_or(|root| root == tag),
@@ -140,7 +142,8 @@ impl<'g> Driver<'g> {
             };
             self.rules.iter().copied().filter(starts_here).collect()
         });
-        for &rule in candidates.iter() {
+        let may_try = |rule: &&&Rule| !is_off_limits || rule.action.takes_quantized_types();
+        for &rule in candidates.iter().filter(may_try) {
             let outcome =
                 if let Action::Op { apply, .. } = rule.action { apply(node) } else { self.seen.share(node) };
             if let Some(patch) = accepted(outcome, rule).map_err(|error| node.blame(error))? {

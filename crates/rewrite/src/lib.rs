@@ -23,6 +23,7 @@ mod lower;
 mod onnx;
 mod pipeline;
 mod prepare;
+mod quantized;
 mod recognize;
 mod simplify;
 

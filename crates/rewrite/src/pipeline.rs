@@ -1,7 +1,9 @@
 //! The order of the rules.
 
 use crate::analysis::has_size;
-use crate::{Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, recognize, simplify};
+use crate::{
+    Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, quantized, recognize, simplify,
+};
 use stepdown_ir::{Dim, OpId, RuleInfo, View};
 
 /// Rules that run together until none applies. For one op, earlier rules are tried first.
@@ -52,8 +54,8 @@ pub(crate) static PASSES: &[Pass] = &[
         onnx::quantized::RULES,
         onnx::control_flow::RULES
     ),
-    pass!("prepare": prepare::floats::RULES),
-    pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES),
+    pass!("prepare": quantized::types::RULES, quantized::types::END_RULES, prepare::floats::RULES),
+    pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES, quantized::marks::RULES),
     pass!("prepare": prepare::functions::LATE_RULES, simplify::weights::RULES),
     pass!("recognize", simplifying:
         recognize::softmax::RULES,
@@ -69,6 +71,7 @@ pub(crate) static PASSES: &[Pass] = &[
         layout::convolution::RULES,
         layout::transposes::RULES,
         prepare::regions::RULES,
+        quantized::marks::LOWERING,
         lower::control_flow::RULES,
         lower::fft::RULES,
         lower::complex::RULES,
@@ -121,6 +124,7 @@ pub(crate) static PASSES: &[Pass] = &[
         legalize::movement::RULES
     ),
     pass!("legalize": legalize::splats::RULES),
+    pass!("legalize": quantized::marks::LEGALIZING),
 ];
 
 /// Every rule once, with the first stage it runs in.

@@ -85,6 +85,10 @@ impl Matched<()> for bool {
 }
 
 impl Action {
+    pub(crate) fn takes_quantized_types(&self) -> bool {
+        matches!(self, Action::Op { root: Some(OpTag::Uniform), .. })
+    }
+
     /// The kind of op that a rule's function takes.
     pub const fn root_of<T: OpKind>(_: fn(View, Node<T>) -> Outcome) -> Option<OpTag> {
         T::TAG

@@ -6,12 +6,16 @@
 mod archive;
 mod arrays;
 mod bundle;
+mod calibration;
 mod excerpt;
 mod format;
 mod model;
 mod options;
 mod output;
+mod pictures;
 mod ports;
+mod quantizing;
+mod recipe;
 mod report;
 mod weights;
 
@@ -22,9 +26,18 @@ pub use format::Format;
 pub use model::{Model, Progress};
 pub use options::{Attachment, OPTIONS, OptionInfo, OptionKind, Options};
 pub use output::{MemoryOutput, Output};
+pub use pictures::Picture;
+pub use quantizing::QuantizationReport;
+pub use recipe::{Level, Recipe};
 pub use report::{Port, Report, RuleCount, Signature, Status};
 pub use stepdown_eval as eval;
 pub use stepdown_ir as ir;
 pub use stepdown_ir::{Error, ErrorKind, Result, Source, Tensor};
 pub use stepdown_mlir as mlir;
+pub use stepdown_quantize as quantize;
 pub use stepdown_rewrite as rewrite;
+
+/// Every rule in the order of the pipeline, with the first stage it runs in.
+pub fn rules() -> Vec<(&'static str, &'static ir::RuleInfo)> {
+    rewrite::rules().into_iter().chain(quantize::RULES.iter().map(|&rule| (quantize::STAGE, rule))).collect()
+}

@@ -1,12 +1,16 @@
 //! A model, and the order of the pipeline: rewrite, write, read back, check.
 
 use crate::ports::{Ports, some_of};
-use crate::{Arrays, Format, Options, Output, Report, archive, bundle, output, weights};
+use crate::{
+    Arrays, Format, Options, Output, QuantizationReport, Recipe, Report, archive, bundle, output, quantizing,
+    weights,
+};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use stepdown_eval::{self as eval, CheckOptions, RunOptions, StepCheck, Verdict};
 use stepdown_ir::{Error, ErrorKind, Function, Graph, Op, Result, Source, Tensor, View, Weight};
+use stepdown_quantize as quantize;
 use stepdown_rewrite::{self as rewrite, Settings};
 use stepdown_tflite::{self as tflite, Layout};
 
@@ -20,7 +24,7 @@ pub struct Model {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Progress {
-    /// `rewrite`, `write` or `check`.
+    /// `rewrite`, `quantize`, `write` or `check`.
     pub phase: &'static str,
     /// The part of that phase, such as the stage of the rules.
     pub detail: &'static str,
@@ -77,14 +81,42 @@ impl Model {
         progress: &mut dyn FnMut(Progress),
     ) -> Report {
         let mut report = Report::new(options);
-        let outcome = self
-            .rewrite(options, progress)
-            .and_then(|()| self.write_and_check(options, out, &mut report, progress));
+        let outcome = self.lower(options, progress).and_then(|recipe| {
+            if let Some(recipe) = recipe {
+                // Faults show plainly in floats, and would hide in the noise afterwards.
+                if options.check {
+                    self.check(&self.graph, options, &mut report, progress)?;
+                }
+                report.quantization = Some(self.quantize(recipe, options, progress)?);
+            }
+            self.write_and_check(options, out, &mut report, progress)
+        });
         report.finish(self, outcome.err())
     }
 
     /// Rewrites the graph into LiteRT operators. To do so with other options, open the model again.
     pub fn rewrite(&mut self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+        self.lower(options, progress)?
+            .map(|recipe| self.quantize(recipe, options, progress))
+            .transpose()
+            .map(drop)
+    }
+
+    fn quantize(
+        &mut self,
+        recipe: Recipe,
+        options: &Options,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<QuantizationReport> {
+        let check = self.check_options(options)?;
+        let report = quantizing::run(&mut self.graph, recipe.clone(), options, &check, progress)?;
+        self.warnings.extend(report.warnings(&recipe));
+        Ok(report)
+    }
+
+    /// Every rewrite but those of the quantization that it gives back, if any is asked for.
+    fn lower(&mut self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Option<Recipe>> {
+        let recipe = quantizing::requested(options)?;
         if !self.graph.steps().is_empty() {
             return Err(Error::usage("the model has been rewritten already").help("open it again"));
         }
@@ -102,8 +134,9 @@ impl Model {
         }
         weights::require_constants(source)?;
         weights::require_arguments(source, &self.bound)?;
+        let is_rewrite = |name: &str| quantize::RULES.iter().all(|rule| rule.name != name);
         let settings = Settings {
-            disabled: options.disable.clone(),
+            disabled: options.disable.iter().filter(|name| is_rewrite(name)).cloned().collect(),
             shapes: options.shapes.clone().into_iter().collect(),
             dims: options.dims.clone().into_iter().collect(),
             weights: self.bound.clone(),
@@ -112,7 +145,8 @@ impl Model {
         };
         rewrite::run(&mut self.graph, &settings, &mut |at| {
             progress(Progress { phase: "rewrite", detail: at.stage, fraction: at.fraction })
-        })
+        })?;
+        quantize::absorb(&mut self.graph, &options.disable).map(|()| recipe)
     }
 
     fn write_and_check(
@@ -122,7 +156,8 @@ impl Model {
         report: &mut Report,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<()> {
-        let check_options = self.check_options(options)?;
+        // Inputs that do not fit should not wait for the weights.
+        self.check_options(options)?;
         let layout = Layout::of(self.graph.head())?;
         output::stream(&layout, out, &mut |fraction| {
             progress(Progress { phase: "write", detail: "weights", fraction })
@@ -135,11 +170,27 @@ impl Model {
         let unreadable =
             |error: Error| Error::internal(format!("the written file cannot be read back: {error}"));
         let written = tflite::read(out.read_back()?).map_err(unreadable)?;
+        match &report.quantization {
+            Some(quantized) => quantized
+                .check_written(&self.graph, &written)
+                .and(quantized.failure(&self.graph).map_or(Ok(()), Err)),
+            None => self.check(&written, options, report, progress),
+        }
+    }
+
+    fn check(
+        &self,
+        written: &Graph,
+        options: &Options,
+        report: &mut Report,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<()> {
+        let check_options = self.check_options(options)?;
         let mut tell = |detail, done: usize, total: usize| {
             progress(Progress { phase: "check", detail, fraction: done as f32 / total.max(1) as f32 });
         };
         let check =
-            eval::check(&self.graph, &written, &check_options, &mut |at| tell(at.phase, at.done, at.total))?;
+            eval::check(&self.graph, written, &check_options, &mut |at| tell(at.phase, at.done, at.total))?;
         let failure = check.failure();
         report.check = Some(check);
         if options.check_steps {

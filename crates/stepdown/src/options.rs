@@ -1,11 +1,14 @@
 //! The options of a conversion, defined once for the command line, JavaScript and the page.
 
-use crate::Arrays;
+use crate::pictures::Preprocess;
 use crate::ports::about;
+use crate::{Arrays, Level, Picture};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use stepdown_ir::{Error, Result, Source};
+use stepdown_quantize::{IoType, Precision};
 use stepdown_rewrite::Rule;
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -17,6 +20,20 @@ pub struct Options {
     pub weights: Option<Attachment>,
     pub f64_as_f32: bool,
     pub disable: Vec<String>,
+    pub quantize: Option<Precision>,
+    #[serde(skip)]
+    pub calibration: Option<Attachment>,
+    /// Calibration data, in place of a file.
+    #[serde(skip)]
+    pub pictures: Vec<Picture>,
+    pub preprocess: Option<String>,
+    pub integer_only: bool,
+    pub io_type: Option<IoType>,
+    pub keep: BTreeMap<String, Precision>,
+    #[serde(skip)]
+    pub recipe: Option<Attachment>,
+    pub aim_db: Option<Level>,
+    pub floor_db: Option<Level>,
     pub check: bool,
     pub check_steps: bool,
     #[serde(skip)]
@@ -43,6 +60,10 @@ pub enum OptionKind {
     /// `NAME=VALUE` pairs; the flag may be repeated.
     Map,
     File,
+    /// One value.
+    Text,
+    /// One of the words that the example lists, with `|` between them.
+    Choice,
 }
 
 #[derive(Debug, Serialize)]
@@ -73,6 +94,15 @@ pub const OPTIONS: &[OptionInfo] = {
         result("weights", "weights", File, "W.npz", "Bind inputs to the arrays of an .npz or safetensors file"),
         result("f64_as_f32", "f64-as-f32", Flag, "", "Compute f64 in f32, as LiteRT's kernels require"),
         result("disable", "disable", List, "RULE", "Switch a rule off"),
+        result("quantize", "quantize", Choice, "fp16|weight-int8|weight-int4|dynamic|int8|int16x8", "Store weights, and perhaps activations, in fewer bits"),
+        result("calibration", "calibration", File, "X.npz", "Real inputs, from which ranges come: an .npz, an .npy or a folder of pictures"),
+        result("preprocess", "preprocess", Text, "imagenet", "How pictures become inputs: imagenet, 0..1, -1..1 or MEANS/DEVIATIONS"),
+        result("integer_only", "integer-only", Flag, "", "Give harmful units int16 activations instead of float ones"),
+        result("io_type", "io-type", Choice, "int8|uint8|int16", "Make float inputs and outputs integers"),
+        result("keep", "keep", Map, "UNIT=float", "Fix the precision of a unit: float, or a mode"),
+        result("recipe", "recipe", File, "R.json", "Quantize as this recipe says"),
+        result("aim_db", "aim-db", Text, "20", "Under this signal-to-noise ratio, harmful units get more bits; or off"),
+        check("floor_db", "floor-db", Text, "10", "Under this signal-to-noise ratio, a quantized model fails the check; or off"),
         check("check", "no-check", Flag, "", "Skip the comparison of the result with its source"),
         check("check_steps", "check-steps", Flag, "", "Also check every rewrite on its own"),
         check("inputs", "inputs", File, "X.npz", "Check on these inputs, and against any output_N beside them"),
@@ -90,9 +120,56 @@ impl Attachment {
 
 impl Default for Options {
     fn default() -> Options {
-        let (shapes, dims, weights, f64_as_f32, disable, check_steps, inputs, extra_rules) =
-            Default::default();
-        Options { shapes, dims, weights, f64_as_f32, disable, check: true, check_steps, inputs, extra_rules }
+        Options {
+            shapes: BTreeMap::new(),
+            dims: BTreeMap::new(),
+            weights: None,
+            f64_as_f32: false,
+            disable: Vec::new(),
+            quantize: None,
+            calibration: None,
+            pictures: Vec::new(),
+            preprocess: None,
+            integer_only: false,
+            io_type: None,
+            keep: BTreeMap::new(),
+            recipe: None,
+            aim_db: None,
+            floor_db: None,
+            check: true,
+            check_steps: false,
+            inputs: None,
+            extra_rules: Vec::new(),
+        }
+    }
+}
+
+/// A word or a number as the type that JSON would make of it.
+fn parse_word<T: DeserializeOwned>(text: &str) -> Option<T> {
+    let value = text
+        .trim()
+        .parse::<f64>()
+        .map_or_else(|_| text.trim().to_lowercase().into(), serde_json::Value::from);
+    serde_json::from_value(value).ok()
+}
+
+fn word<T: DeserializeOwned>(info: &OptionInfo, text: &str) -> Result<Option<T>> {
+    let wanted = if info.kind == OptionKind::Choice { "one of" } else { "a value such as" };
+    let unknown = || {
+        Error::usage(format!(
+            "--{} takes {wanted} {}, not `{text}`",
+            info.flag,
+            info.example.replace('|', ", ")
+        ))
+    };
+    parse_word(text).map(Some).ok_or_else(unknown)
+}
+
+/// The inverse of `parse_word`, for an option that is set.
+fn spelled(value: &impl Serialize) -> Vec<String> {
+    match serde_json::to_value(value).unwrap_or_default() {
+        serde_json::Value::String(word) => vec![word],
+        other => other.as_f64().iter().map(f64::to_string).collect(),
     }
 }
 
@@ -129,6 +206,15 @@ impl Options {
             Some(("dims", info)) => insert(&mut self.dims, info, text, |size| size.parse().ok())?,
             Some(("f64_as_f32", _)) => self.f64_as_f32 = true,
             Some(("disable", _)) => self.disable.extend(text.split(',').map(|rule| rule.trim().to_owned())),
+            Some(("quantize", info)) => self.quantize = word(info, text)?,
+            Some(("preprocess", _)) => {
+                self.preprocess = Preprocess::parse(text).map(|_| Some(text.into()))?
+            }
+            Some(("integer_only", _)) => self.integer_only = true,
+            Some(("io_type", info)) => self.io_type = word(info, text)?,
+            Some(("keep", info)) => insert(&mut self.keep, info, text, parse_word)?,
+            Some(("aim_db", info)) => self.aim_db = word(info, text)?,
+            Some(("floor_db", info)) => self.floor_db = word(info, text)?,
             Some(("check", _)) => self.check = false,
             Some(("check_steps", _)) => self.check_steps = true,
             _ => return Err(Error::usage(format!("no option `{key}` takes text"))),
@@ -140,6 +226,8 @@ impl Options {
     pub fn attach(&mut self, key: &str, name: impl Into<String>, source: Arc<dyn Source>) -> Result<()> {
         let slot = match key {
             "weights" => &mut self.weights,
+            "calibration" => &mut self.calibration,
+            "recipe" => &mut self.recipe,
             "inputs" => &mut self.inputs,
             _ => return Err(Error::usage(format!("no option `{key}` takes a file"))),
         };
@@ -158,6 +246,17 @@ impl Options {
             "weights" => file(&self.weights),
             "f64_as_f32" => flag(self.f64_as_f32),
             "disable" => self.disable.clone(),
+            "quantize" => spelled(&self.quantize),
+            "calibration" => file(&self.calibration),
+            "preprocess" => spelled(&self.preprocess),
+            "integer_only" => flag(self.integer_only),
+            "io_type" => spelled(&self.io_type),
+            "keep" => {
+                self.keep.iter().map(|(unit, precision)| format!("{unit}={}", precision.name())).collect()
+            }
+            "recipe" => file(&self.recipe),
+            "aim_db" => spelled(&self.aim_db),
+            "floor_db" => spelled(&self.floor_db),
             "check" => flag(!self.check),
             "check_steps" => flag(self.check_steps),
             "inputs" => file(&self.inputs),
@@ -199,11 +298,13 @@ mod tests {
     fn every_option_comes_back_in_the_command_line() {
         let mut options = Options::default();
         for info in OPTIONS {
-            match info.kind {
-                OptionKind::File => options.attach(info.key, info.example, Arc::new(Vec::new())).unwrap(),
-                _ => options.set(info.key, info.example).unwrap(),
+            for example in info.example.split('|') {
+                match info.kind {
+                    OptionKind::File => options.attach(info.key, example, Arc::new(Vec::new())).unwrap(),
+                    _ => options.set(info.key, example).unwrap(),
+                }
+                assert_eq!(options.uses(info.key), [example]);
             }
-            assert_eq!(options.uses(info.key), [info.example]);
         }
         assert!(options.command_line("it's.mlir").starts_with(
             r"stepdown convert 'it'\''s.mlir' -o 'it'\''s.tflite' --shape NAME=1x3x224x224 --dim"

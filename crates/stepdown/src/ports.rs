@@ -1,7 +1,7 @@
 //! The inputs and outputs of a function, and the arrays that the user gives for them.
 
 use crate::arrays::{Arrays, fitted};
-use stepdown_ir::{Error, Function, Result, Tensor, TensorType, Type, Value, View, Weight};
+use stepdown_ir::{Elem, Error, Function, Result, Tensor, TensorType, Type, Value, View, Weight};
 use stepdown_tflite::port_names;
 
 /// The tensors among a function's parameters or results, each with its name.
@@ -39,15 +39,16 @@ pub fn about(subject: &str, mut error: Error) -> Error {
     error
 }
 
-/// `array` as a value of type `ty`.
+/// `array` as a value of type `ty`. For a quantized type, floats stay the numbers that it is to stand for.
 pub fn fit(key: &str, array: &Weight, ty: &TensorType) -> Result<Weight> {
-    if array.ty().with_elem(ty.elem).meet(ty).is_none() {
+    if ty.with_dims(array.ty().dims().to_vec()).meet(ty).is_none() {
         return Err(Error::input(format!(
             "the array `{key}` is a {}, but the model has a {ty} there",
             array.ty()
         )));
     }
-    fitted(array, ty.elem).map_err(|error| about(&format!("the array `{key}`"), error))
+    let elem = if ty.quant().is_some() && array.elem().is_float() { Elem::F32 } else { ty.elem };
+    fitted(array, elem).map_err(|error| about(&format!("the array `{key}`"), error))
 }
 
 impl Ports {
@@ -85,13 +86,19 @@ impl Ports {
 
     /// A tensor for every port.
     pub fn all_from(&self, arrays: &Arrays) -> Result<Vec<Tensor>> {
+        let keys = self.all_keys(arrays)?;
+        keys.iter().zip(&self.entries).map(|(key, (_, ty))| Ports::load(arrays, key, ty)).collect()
+    }
+
+    /// A key of `arrays` for every port.
+    pub fn all_keys(&self, arrays: &Arrays) -> Result<Vec<String>> {
         let mut keys = self.keys(arrays);
         // `numpy.savez(path, a, b)` numbers its arrays itself.
         let unnamed: Vec<String> = (0..keys.len()).map(|position| format!("arr_{position}")).collect();
         if keys.iter().all(Option::is_none) && arrays.0.iter().map(|(key, _)| key).eq(&unnamed) {
             keys = unnamed.into_iter().map(Some).collect();
         }
-        let tensor = |(position, (key, (name, ty))): (usize, (Option<String>, &(String, TensorType)))| {
+        let present = |(position, (key, (name, ty))): (usize, (Option<String>, &(String, TensorType)))| {
             let missing = || {
                 let given = some_of(arrays.0.iter().map(|(key, _)| key.as_str()));
                 Error::input(format!(
@@ -99,9 +106,9 @@ impl Ports {
                 ))
                 .help(format!("name it as the model does, or `input_{position}`"))
             };
-            Ports::load(arrays, &key.ok_or_else(missing)?, ty)
+            key.ok_or_else(missing)
         };
-        keys.into_iter().zip(&self.entries).enumerate().map(tensor).collect()
+        keys.into_iter().zip(&self.entries).enumerate().map(present).collect()
     }
 
     /// A tensor for each port that has an array and is not called as one of `others` is.

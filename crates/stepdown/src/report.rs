@@ -1,7 +1,7 @@
 //! What a conversion did, as data.
 
 use crate::ports::Ports;
-use crate::{Format, Model, Options};
+use crate::{Format, Model, Options, QuantizationReport};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use stepdown_eval::{Check, StepCheck};
@@ -37,7 +37,9 @@ pub struct Report {
     pub rules: Vec<RuleCount>,
     /// What the source asserts about its sizes, and the converted model takes for granted.
     pub assumptions: Vec<String>,
+    /// With quantization, it is of the float model that was then quantized.
     pub check: Option<Check>,
+    pub quantization: Option<QuantizationReport>,
     pub step_checks: Vec<StepCheck>,
 }
 
@@ -54,6 +56,9 @@ pub struct Port {
     pub element: &'static str,
     /// Numbers, or expressions such as `2*b`.
     pub shape: Vec<String>,
+    /// If it is quantized: it stands for `scale * (stored - zero_point)`.
+    pub scale: Option<f32>,
+    pub zero_point: Option<i64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -67,6 +72,8 @@ fn signatures(view: View) -> Vec<Signature> {
         let port = |(name, ty): (String, stepdown_ir::TensorType)| Port {
             name,
             element: ty.elem.name(),
+            scale: ty.quant().and_then(|grid| Some(grid.uniform()?.0)),
+            zero_point: ty.quant().and_then(|grid| Some(grid.uniform()?.1)),
             shape: ty.dims().iter().map(ToString::to_string).collect(),
         };
         ports.entries.into_iter().map(port).collect()
@@ -97,6 +104,7 @@ impl Report {
             rules: Vec::new(),
             assumptions: Vec::new(),
             check: None,
+            quantization: None,
             step_checks: Vec::new(),
         }
     }

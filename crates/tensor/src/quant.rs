@@ -77,6 +77,18 @@ impl Quant {
         shape.iter().enumerate().map(along).collect()
     }
 
+    /// Some shape that has as many scales, for writing the parameters as a type.
+    pub fn least_shape(&self) -> Vec<usize> {
+        let blocks = match &self.grain {
+            Grain::Tensor => &[][..],
+            Grain::Axis(axis) => &[(*axis, 1)],
+            Grain::Blocks(blocks) => blocks,
+        };
+        let mut shape = vec![1; blocks.iter().map(|block| block.0 + 1).max().unwrap_or(0)];
+        blocks.iter().take(1).for_each(|&(axis, size)| shape[axis] = size * self.scales.len());
+        shape
+    }
+
     /// Why these parameters cannot describe a tensor of this shape. Any size stands in for a symbolic one.
     pub fn verify(&self, shape: &[usize]) -> Result<(), String> {
         let needed = crate::element_count(&self.grid(shape)).unwrap_or(usize::MAX);

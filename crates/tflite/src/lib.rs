@@ -1,5 +1,6 @@
 //! Reads and writes `.tflite` files, and knows what LiteRT's kernels support.
 
+pub mod quantized;
 mod read;
 mod schema;
 pub mod support;

@@ -65,6 +65,8 @@ fn kernel(name: &str) -> Option<Kernel> {
         "GATHER" | "GATHER_ND" => (COMMON, MAX_RANK),
         "REVERSE_V2" => (COMMON, BROADCAST_RANK),
         "PAD" | "PADV2" => (COMMON, 5),
+        "DEQUANTIZE" => (&[F16], MAX_RANK),
+        "QUANTIZE" => (&[], MAX_RANK),
         "ELU" => (&[F32], MAX_RANK),
         "PRELU" | "L2_NORMALIZATION" | "RESIZE_BILINEAR" => (&[F32], 4),
         "RESIZE_NEAREST_NEIGHBOR" => (&[I8, I16, U8, F32], 4),
@@ -106,10 +108,13 @@ pub fn accepts(op: &Op, operands: &[&TensorType], results: &[&TensorType]) -> Re
     let kernel = kernel.ok_or_else(|| format!("LiteRT has no operator for {}", op.name()))?;
     let data = data_operands(&name, operands);
     let typed = data.iter().chain(results.iter().filter(|_| name.ends_with("CAST")));
-    if let Some(ty) = typed.clone().find(|ty| !kernel.types.contains(&ty.elem)) {
+    let version = if data.iter().chain(results).any(|ty| ty.quant().is_some()) && !data.is_empty() {
+        crate::quantized::accepts(&name, data, results)?
+    } else if let Some(ty) = typed.clone().find(|ty| !kernel.types.contains(&ty.elem)) {
         return Err(format!("LiteRT's {name} does not compute {} correctly", ty.elem));
-    }
-    let version = typed.map(|ty| version_for_type(&name, ty.elem)).max().unwrap_or(1);
+    } else {
+        typed.map(|ty| version_for_type(&name, ty.elem)).max().unwrap_or(1)
+    };
     let rank = operands.iter().chain(results).map(|ty| ty.rank()).max().unwrap_or(0);
     if rank > kernel.max_rank {
         return Err(format!("LiteRT's {name} takes at most {} axes, not {rank}", kernel.max_rank));
@@ -161,6 +166,7 @@ fn version_for_type(name: &str, elem: Elem) -> u32 {
     match (name, elem) {
         ("FLOOR_DIV", F32) | ("SIGN", I32) => 2,
         ("TRANSPOSE" | "GATHER", Bool) => 3,
+        ("DEQUANTIZE", F16) => 3,
         ("ADD", I64) => 4,
         ("ADD", I16) | ("MUL", I64) | ("ABS", I32) => 5,
         ("MUL", I16 | U32) => 7,

@@ -162,10 +162,5 @@ impl Session {
 /// Every rule, in the order of the pipeline.
 #[wasm_bindgen]
 pub fn rules() -> JsValue {
-    to_js(
-        &stepdown::rewrite::rules()
-            .into_iter()
-            .map(|(stage, info)| Rule::of(stage, info))
-            .collect::<Vec<_>>(),
-    )
+    to_js(&stepdown::rules().into_iter().map(|(stage, info)| Rule::of(stage, info)).collect::<Vec<_>>())
 }

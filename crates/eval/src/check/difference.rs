@@ -24,6 +24,7 @@ pub fn tolerance_of(numerics: Numerics) -> f64 {
         Numerics::Exact => 2e-5,
         Numerics::Rounding => 1e-4,
         Numerics::Approximate => 5e-3,
+        Numerics::Quantizing => 1.0,
     }
 }
 

@@ -7,7 +7,7 @@ use crate::datum::leaf_types;
 use crate::machine::{Machine, RunOptions, Watch};
 use std::sync::Arc;
 use stepdown_ir::{Error, Function, Graph, Op, Result, Tensor, TensorType, Value, View, Weight};
-use stepdown_kernels::convert;
+use stepdown_kernels::{convert, dequantize, quantize};
 
 pub struct Entry<'a> {
     pub graph: &'a Graph,
@@ -111,11 +111,22 @@ impl<'a> Entry<'a> {
         if count != inputs.len() {
             return Err(Error::usage(format!("the model takes {count} inputs, not {}", inputs.len())));
         }
-        let mut inputs = inputs.iter().cloned();
+        // The last step may take quantized integers where this one takes floats, or plain integers.
+        let last = self.parameters(self.graph.head())?;
+        let mut inputs = inputs.iter().cloned().zip(last.iter().map(|last| last.ty.quant()));
         let argument = |parameter: Parameter| {
-            let tensor =
-                parameter.bound.map_or_else(|| Ok(inputs.next().expect("they were counted")), crate::load)?;
-            Ok(convert(tensor.into(), parameter.ty.elem).dense())
+            let bound = parameter.bound.map(crate::load).transpose()?.map(|tensor| (tensor, None));
+            let (tensor, grid) = bound.or_else(|| inputs.next()).expect("they were counted");
+            let array = match grid.filter(|grid| grid.verify(tensor.shape()).is_ok()) {
+                Some(grid) if tensor.elem().is_float() && !parameter.ty.elem.is_float() => {
+                    quantize(tensor.into(), grid)
+                }
+                Some(grid) if !tensor.elem().is_float() && parameter.ty.elem.is_float() => {
+                    dequantize(tensor.into(), grid)
+                }
+                _ => tensor.into(),
+            };
+            Ok(convert(array, parameter.ty.elem).dense())
         };
         parameters.into_iter().map(argument).collect()
     }

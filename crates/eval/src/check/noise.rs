@@ -9,8 +9,8 @@ use crate::cost::{is_product, operation_count};
 use crate::datum::Datum;
 use crate::machine::Watch;
 use stepdown_ir::ops::{BinaryKind, UnaryKind};
-use stepdown_ir::{Elem, Node, Op, Region, Result, Scalar, Tensor};
-use stepdown_kernels::convert;
+use stepdown_ir::{Elem, Node, Op, Quant, Region, Result, Scalar, Tensor};
+use stepdown_kernels::{Array, convert};
 
 /// Moves every rounded result by a few units in its last place.
 #[derive(Clone)]
@@ -130,6 +130,19 @@ impl Watch for Jitter {
             op => &inputs[..inputs.len().min(if is_product(op) { 2 } else { 1 })],
         };
         self.terms = adds_up(node).then(|| factors.iter().map(size_of).product()).flatten();
+    }
+
+    /// An integer kernel rounds its bias to a fraction of a step, and floats cannot hold a sum of 32 bits.
+    fn rounding(&mut self, grid: &Quant, reals: &mut Array) {
+        let step = grid.scales.iter().copied().fold(f32::INFINITY, f32::min);
+        let slack = step * if grid.storage.bits < 32 { 1.0 / 32.0 } else { 8.0 };
+        if reals.elem() == Elem::F32 {
+            let mut tensor = reals.clone().dense();
+            for (value, index) in tensor.data_mut::<f32>().iter_mut().zip(0..) {
+                *value += slack * (((mix(self.seed ^ index) >> 60) as f32) / 7.5 - 1.0);
+            }
+            *reals = tensor.into();
+        }
     }
 
     fn made(&mut self, node: Node, results: &mut [Datum]) {

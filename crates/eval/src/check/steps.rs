@@ -9,7 +9,7 @@ use crate::datum::Datum;
 use crate::machine::{Machine, Watch};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
-use stepdown_ir::{ErrorKind, Node, OpId, Result, Step, Tensor, Value, View};
+use stepdown_ir::{ErrorKind, Node, Numerics, OpId, Result, Step, Tensor, Value, View};
 
 /// A near tie flips in a third to a half of the disturbed runs, so this many seldom miss one.
 pub const NOISE_RUNS: u64 = 24;
@@ -198,7 +198,10 @@ pub fn check_step(trace: &mut Trace, number: usize) -> StepCheck {
     let tolerance = tolerance_at(views[0], step);
     let matches =
         |error| StepCheck { step: number, verdict: Verdict::Matches, error, tolerance, detail: None };
-    let check = if replaces_functions(entry.graph, number) {
+    let check = if step.rule.numerics == Numerics::Quantizing {
+        let detail = Some("it quantizes, and is measured with its unit".into());
+        StepCheck { step: number, verdict: Verdict::Unchecked, error: 0.0, tolerance, detail }
+    } else if replaces_functions(entry.graph, number) {
         judge(&mut Whole { entry, inputs, steps: [number - 1, number] }, number, tolerance)
     } else if step.replaced.is_empty() {
         // Only ops without users went.

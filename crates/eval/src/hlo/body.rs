@@ -60,7 +60,7 @@ impl<'g> Program<'g> {
         for node in region.nodes() {
             let operands: Vec<usize> = node.inputs().map(|value| registers[&value]).collect();
             let results = match node.op {
-                _ if !node.results().all(is_single) => return None,
+                _ if !node.results().all(is_single) || node.is_quantized() => return None,
                 Op::Return(_) => return Some(operands),
                 Op::Reshape(_) | Op::BroadcastInDim(_) | Op::Identity(_) => operands,
                 Op::Constant(constant) => vec![self.register(load_array(&constant.value).ok()?.first())?],

@@ -35,7 +35,8 @@ pub fn apply(op: &Op, operands: Vec<Array>, results: &[Spec], mode: Kernels) -> 
             elementwise::apply(op, operands, *elem, mode)?
         }
         Op::ReducePrecision(_) | Op::Fma(_) => elementwise::apply(op, operands, *elem, mode)?,
-        Op::Convert(_) => kernels::convert(only(operands), *elem),
+        Op::Grid(op) => crate::quantized::grid(op, only(operands)),
+        Op::Convert(_) | Op::Uniform(_) => kernels::convert(only(operands), *elem),
         Op::BitcastConvert(_) => elementwise::bitcast(only(operands), spec),
         Op::Constant(constant) => crate::load::load_array(&constant.value)?,
         Op::Iota(iota) => self::iota(*elem, shape, iota.iota_dimension),

@@ -176,7 +176,8 @@ pub fn builtin(code: Code, operands: Vec<Array>, declared: Elem, mode: Kernels) 
             same_elem(&[&a, &b]).and(broadcastable(&[&condition, &a, &b]))?;
             Ok(kernels::select(condition, a, b))
         }
-        Code::Cast => Ok(kernels::convert(only(operands)?, declared)),
+        // The machine takes care of quantized types.
+        Code::Cast | Code::Quantize | Code::Dequantize => Ok(kernels::convert(only(operands)?, declared)),
         Code::Real | Code::Imag | Code::ComplexAbs => {
             map_scalars([only(operands)?], Elem::F32, &|[value]| {
                 let Scalar::Complex(z) = value else { return Err(no_kernel(elem)) };

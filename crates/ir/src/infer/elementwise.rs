@@ -77,8 +77,16 @@ infer! {
         broadcast(s, s.operand(1).elem)
     }
 
-    Convert(_, s) {
+    Convert | Uniform(_, s) {
         one(s.operand(0).with_elem(s.result()?.elem))
+    }
+
+    Grid(op, s) {
+        let from = if op.kind == crate::ops::GridKind::Dequantize { op.grid.storage.elem } else { Elem::F32 };
+        ensure!(s.operand(0).elem == from, "takes {from}, not {}", s.operand(0));
+        let shape: Vec<usize> = s.operand(0).dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
+        op.grid.verify(&shape).map_err(TypeError)?;
+        one(s.operand(0).with_elem(op.result_elem()))
     }
 
     BitcastConvert(_, s) {

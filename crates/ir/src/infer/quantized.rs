@@ -16,7 +16,6 @@ impl Op {
             || !operands.iter().copied().chain(declared).any(is_quantized)
             || self.is_lite()
             || !self.takes_only_tensors()
-            || self.name().starts_with("stablehlo.uniform_")
         {
             return None;
         }

@@ -30,6 +30,8 @@ keywords! {
         Ceil = "tfl.ceil",
         ComplexAbs = "tfl.complex_abs",
         Cos = "tfl.cos",
+        /// From a quantized type or f16.
+        Dequantize = "tfl.dequantize",
         /// Operands: input, dilations, padding value.
         Dilate = "tfl.dilate",
         DynamicUpdateSlice = "tfl.dynamic_update_slice",
@@ -65,6 +67,8 @@ keywords! {
         PadV2 = "tfl.padv2",
         Pow = "tfl.pow",
         Prelu = "tfl.prelu",
+        /// From f32 or another quantized type.
+        Quantize = "tfl.quantize",
         Range = "tfl.range",
         Real = "tfl.real",
         Relu = "tfl.relu",

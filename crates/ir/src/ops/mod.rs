@@ -4,10 +4,12 @@
 mod macros;
 mod elementwise;
 pub mod lite;
+mod quantized;
 mod stablehlo;
 mod structure;
 
 pub use elementwise::*;
+pub use quantized::*;
 pub use stablehlo::*;
 pub use structure::*;
 
@@ -73,7 +75,7 @@ type Reader = fn(&str, &Attrs) -> Result<Op, TypeError>;
 
 op_enum! {
     typed:
-        Unary Binary Compare Select Clamp Convert BitcastConvert ReducePrecision Fma
+        Unary Binary Compare Select Clamp Convert BitcastConvert ReducePrecision Fma Grid Uniform
         Constant Iota Reshape Transpose BroadcastInDim Concatenate Slice Pad Reverse
         DynamicSlice DynamicUpdateSlice Gather Scatter
         Reduce ReduceWindow SelectAndScatter Sort TopK Map

@@ -6,6 +6,7 @@ use crate::prelude::*;
 pub fn is_elementwise(op: &Op) -> bool {
     use OpTag::*;
     matches!(op.tag(), Unary | Binary | Compare | Select | Clamp | Convert | ReducePrecision | Fma)
+        || matches!(op, Op::Grid(op) if op.grid.grain == stepdown_ir::Grain::Tensor)
 }
 
 /// Whether a broadcast or a transpose may move from its operands to its result. Those of a complex

@@ -5,6 +5,7 @@
 
 mod elementwise;
 mod fold;
+mod grids;
 mod kernel;
 mod movement;
 mod regions;

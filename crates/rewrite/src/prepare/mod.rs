@@ -6,7 +6,7 @@ pub mod composites;
 pub mod devices;
 pub mod floats;
 pub mod functions;
-mod rebuild;
+pub mod rebuild;
 mod refiner;
 pub mod regions;
 pub mod shapes;

@@ -1,0 +1,218 @@
+//! How far quantized values are from the float ones: at the outputs, and unit by unit.
+
+use crate::Samples;
+use crate::plan::Subject;
+use crate::statistics::Channels;
+use crate::steps::Quantized;
+use crate::units::is_float;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stepdown_eval::Runner;
+use stepdown_ir::{Elem, Node, Result, Tensor, Value, View};
+use stepdown_kernels::{Array, convert};
+
+/// Sums over the elements whose exact value is finite, and is not there to mask.
+#[derive(Clone, Copy, Default)]
+pub struct Noise {
+    signal: f64,
+    noise: f64,
+    /// Of the products of exact and actual values, and of the squares of the actual ones.
+    products: f64,
+    actual: f64,
+    count: f64,
+}
+
+/// Stands for no error at all, which JSON cannot say.
+pub const EXACT_DB: f64 = 200.0;
+
+impl Noise {
+    pub fn add(&mut self, exact: Array, actual: Array) {
+        let [exact, actual] = [exact, actual].map(|array| convert(array, Elem::F32).dense());
+        if exact.shape() != actual.shape() {
+            self.noise = f64::INFINITY;
+        }
+        // Short sums stay accurate in f32, which is much faster.
+        for (exact, actual) in exact.data::<f32>().chunks(256).zip(actual.data::<f32>().chunks(256)) {
+            let mut sums = [0f32; 5];
+            for (&x, &y) in exact.iter().zip(actual).filter(|(x, _)| x.abs() < 1e8) {
+                sums.iter_mut()
+                    .zip([x * x, (x - y) * (x - y), x * y, y * y, 1.0])
+                    .for_each(|(sum, term)| *sum += term);
+            }
+            let Noise { signal, noise, products, actual, count } = self;
+            [signal, noise, products, actual, count]
+                .into_iter()
+                .zip(sums)
+                .for_each(|(total, sum)| *total += f64::from(sum));
+        }
+    }
+
+    /// The signal-to-noise ratio.
+    pub fn decibels(&self) -> f64 {
+        match 10.0 * libm::log10(self.signal / self.noise) {
+            _ if self.noise == 0.0 => EXACT_DB,
+            ratio if ratio.is_nan() => -EXACT_DB,
+            ratio => ratio.clamp(-EXACT_DB, EXACT_DB),
+        }
+    }
+
+    pub fn cosine(&self) -> f64 {
+        let cosine = self.products / (self.signal * self.actual).sqrt();
+        if self.noise == 0.0 {
+            1.0
+        } else if cosine.is_nan() {
+            0.0
+        } else {
+            cosine
+        }
+    }
+}
+
+/// For each output, the floats to judge it by: itself, or for a label those that it is chosen from.
+fn judged(view: View) -> Vec<Vec<Value>> {
+    let floats = |output: Value| {
+        let (mut found, mut pending, mut seen) = (Vec::new(), vec![output], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            match view.producer(value).filter(|_| view.constant(value).is_none()) {
+                Some(_) if is_float(view, value) => found.push(value),
+                producer => pending
+                    .extend(producer.into_iter().flat_map(Node::inputs).filter(|&input| seen.insert(input))),
+            }
+        }
+        found
+    };
+    view.region(view.entries()[0].region).results().into_iter().map(floats).collect()
+}
+
+type Held = FxHashMap<Value, Array>;
+
+fn hold(runner: &mut Runner, view: View, inputs: &[Tensor], wants: &dyn Fn(Value) -> bool) -> Result<Held> {
+    let mut held = Held::default();
+    runner.run(view.entries()[0], inputs, wants, &mut |value, array| _ = held.insert(value, array))?;
+    Ok(held)
+}
+
+/// What the float model gives on some samples.
+pub struct Reference {
+    judged: Vec<Vec<Value>>,
+    runs: Vec<(Vec<Tensor>, Held)>,
+}
+
+impl Reference {
+    pub fn new(view: View, samples: Samples, most: usize) -> Result<Reference> {
+        let (judged, mut runner) = (judged(view), Runner::new(view));
+        let wanted: FxHashSet<Value> = judged.iter().flatten().copied().collect();
+        let run = |inputs: Result<Vec<Tensor>>| {
+            let inputs = inputs?;
+            hold(&mut runner, view, &inputs, &|value| wanted.contains(&value)).map(|held| (inputs, held))
+        };
+        Ok(Reference { runs: samples.spread(most).map(run).collect::<Result<_>>()?, judged })
+    }
+
+    pub fn samples(&self) -> usize {
+        self.runs.len()
+    }
+
+    /// The noise in each output of `model`. None for one that depends on no float.
+    pub fn outputs(&self, model: &Quantized) -> Result<Vec<Option<Noise>>> {
+        let (view, successor) =
+            (model.graph.head(), |value: &Value| *model.successors.get(value).unwrap_or(value));
+        let wanted: FxHashSet<Value> = self.judged.iter().flatten().map(successor).collect();
+        let (mut runner, mut noises) = (Runner::new(view), FxHashMap::<Value, Noise>::default());
+        for (inputs, exact) in &self.runs {
+            let actual = hold(&mut runner, view, inputs, &|value| wanted.contains(&value))?;
+            for (value, exact) in exact {
+                let pair = actual.get(&successor(value)).map(|actual| (exact.clone(), actual.clone()));
+                pair.into_iter()
+                    .for_each(|(exact, actual)| noises.entry(*value).or_default().add(exact, actual));
+            }
+        }
+        let worst = |values: &Vec<Value>| {
+            values
+                .iter()
+                .filter_map(|value| noises.get(value))
+                .copied()
+                .min_by(|a, b| a.decibels().total_cmp(&b.decibels()))
+        };
+        Ok(self.judged.iter().map(worst).collect())
+    }
+
+    /// The ratio of the worst output of `model`.
+    pub fn decibels(&self, model: &Quantized) -> Result<f64> {
+        Ok(self.outputs(model)?.iter().flatten().map(Noise::decibels).fold(EXACT_DB, f64::min))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct UnitNoise {
+    /// On exact inputs.
+    pub own: Noise,
+    /// In the whole quantized model.
+    pub accumulated: Noise,
+    channels: Channels,
+}
+
+impl UnitNoise {
+    /// Its own noise against the variance of a typical channel. A few huge channels, as transformers
+    /// have, would hide that the others drown.
+    pub fn harm(&self) -> f64 {
+        let mut variances: Vec<f32> = self
+            .channels
+            .powers()
+            .zip(self.channels.means())
+            .map(|(power, mean)| power - mean * mean)
+            .collect();
+        variances.retain(|&variance| variance > 0.0);
+        variances.sort_by(f32::total_cmp);
+        let overall = self.own.signal / self.own.count;
+        let typical = variances
+            .get(variances.len() / 2)
+            .map_or(overall, |&variance| f64::from(variance).clamp(1e-3 * overall, overall));
+        Some(self.own.noise / self.own.count / typical).filter(|harm| !harm.is_nan()).unwrap_or(0.0)
+    }
+
+    pub fn was_measured(&self) -> bool {
+        self.accumulated.count > 0.0
+    }
+}
+
+/// The noise in the first result of each unit, over up to `most` samples. In a loop, it is the last round's.
+pub fn units(subject: &Subject, model: &Quantized, samples: Samples, most: usize) -> Result<Vec<UnitNoise>> {
+    let (float, view) = (subject.view, model.graph.head());
+    let (mut exact_runner, mut runner) = (Runner::new(float), Runner::new(view));
+    let mut noises = vec![UnitNoise::default(); subject.units.len()];
+    let steps = &model.graph.steps()[float.step()..];
+    let origins: FxHashMap<Value, Value> =
+        steps.iter().flat_map(|step| &step.replaced).map(|&(old, new)| (new, old)).rev().collect();
+    let results = (0..noises.len()).map(|unit| subject.node(unit).result());
+    let watched: FxHashSet<Value> =
+        results.clone().map(|value| *model.successors.get(&value).unwrap_or(&value)).collect();
+    for inputs in samples.spread(most) {
+        let inputs = inputs?;
+        let exact = hold(&mut exact_runner, float, &inputs, &|_| true)?;
+        let mut actual = hold(&mut runner, view, &inputs, &|value| watched.contains(&value))?;
+        for ((result, step), noise) in results.clone().zip(&model.steps).zip(&mut noises) {
+            let found =
+                exact.get(&result).zip(actual.remove(model.successors.get(&result).unwrap_or(&result)));
+            let Some((wanted, actual)) =
+                found.filter(|(wanted, _)| wanted.elem() == Elem::F32 && wanted.count() > 0)
+            else {
+                continue;
+            };
+            noise.accumulated.add(wanted.clone(), actual);
+            let Some(step) = *step else { continue };
+            let then = model.graph.view(step);
+            let nodes: Vec<Node> =
+                model.graph.steps()[step - 1].added.iter().map(|&id| then.node(id)).collect();
+            let given = |value: Value| exact.get(&value).or_else(|| exact.get(origins.get(&value)?)).cloned();
+            let Some(alone) = runner.run_ops(&nodes, &given, then.resolve(result))? else { continue };
+            let wanted = wanted.clone().dense();
+            let channels = wanted.shape().last().copied().unwrap_or(1);
+            if noise.channels.lows.len() != channels {
+                noise.channels = Channels::new(channels);
+            }
+            noise.channels.add(wanted.data());
+            noise.own.add(wanted.into(), alone);
+        }
+    }
+    Ok(noises)
+}

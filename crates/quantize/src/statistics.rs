@@ -1,0 +1,139 @@
+//! Calibration: what each float tensor held over the samples.
+
+use crate::Samples;
+use crate::units::is_float;
+use rustc_hash::FxHashMap;
+use stepdown_eval::Runner;
+use stepdown_ir::{Result, Value, View};
+use stepdown_kernels::{Array, vectorized};
+
+/// Bins follow the bits of a float, 32 to an octave, so one pass serves any range.
+const OCTAVES: usize = 80;
+const BINS: usize = OCTAVES * 32;
+/// The first bin starts at 2^-40.
+const FIRST: u32 = (127 - 40) << 5;
+/// Of a larger tensor, a part goes into the histogram.
+const MOST_COUNTED: usize = 1 << 17;
+/// A longer last axis is hardly one of channels.
+const MOST_CHANNELS: usize = 1 << 16;
+
+#[derive(Clone, Default)]
+pub struct Seen {
+    /// The least and greatest value of each run.
+    pub extremes: Vec<(f32, f32)>,
+    /// Counts of negative and of positive numbers, by size. Zero is exact on every grid, and is left out.
+    counts: [Vec<f32>; 2],
+    /// Along the last axis. Empty if that changes its size.
+    pub channels: Channels,
+}
+
+#[derive(Clone, Default)]
+pub struct Channels {
+    pub lows: Vec<f32>,
+    pub highs: Vec<f32>,
+    sums: Vec<f32>,
+    squares: Vec<f32>,
+    rows: usize,
+}
+
+pub type Statistics = FxHashMap<Value, Seen>;
+
+impl Channels {
+    pub fn new(count: usize) -> Channels {
+        let zeros = || vec![0.0; count];
+        Channels { lows: zeros(), highs: zeros(), sums: zeros(), squares: zeros(), rows: 0 }
+    }
+
+    pub fn add(&mut self, values: &[f32]) {
+        let Channels { lows, highs, sums, squares, rows } = self;
+        *rows += values.len() / lows.len();
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in values.chunks_exact(lows.len()) {
+                    let totals = sums.iter_mut().zip(squares.iter_mut());
+                    for (((low, high), (sum, square)), &x) in
+                        lows.iter_mut().zip(highs.iter_mut()).zip(totals).zip(row)
+                    {
+                        (*low, *high) = (if x < *low { x } else { *low }, if x > *high { x } else { *high });
+                        (*sum, *square) = (*sum + x, *square + x * x);
+                    }
+                }
+            },
+        );
+    }
+
+    pub fn means(&self) -> impl ExactSizeIterator<Item = f32> {
+        self.sums.iter().map(|sum| sum / self.rows as f32)
+    }
+
+    /// The mean square of each channel.
+    pub fn powers(&self) -> impl ExactSizeIterator<Item = f32> {
+        self.squares.iter().map(|sum| sum / self.rows as f32)
+    }
+}
+
+impl Seen {
+    fn add(&mut self, array: Array) {
+        let tensor = array.dense();
+        let (values, channels) = (tensor.data::<f32>(), tensor.shape().last().copied().unwrap_or(1));
+        if values.is_empty() {
+            return;
+        }
+        if self.extremes.is_empty() {
+            self.counts = [vec![0.0; BINS], vec![0.0; BINS]];
+            self.channels =
+                if channels <= MOST_CHANNELS { Channels::new(channels) } else { Channels::default() };
+        }
+        if self.channels.lows.len() == channels {
+            self.channels.add(values);
+        } else {
+            self.channels = Channels::default();
+        }
+        self.extremes.push(stepdown_kernels::extremes(values));
+        // A stride that shares no factor with the channels meets them all.
+        let stride =
+            (values.len().div_ceil(MOST_COUNTED)..).find(|&stride| is_coprime(stride, channels)).unwrap_or(1);
+        for value in values.iter().step_by(stride).filter(|value| **value != 0.0) {
+            let bin = ((value.to_bits() << 1 >> 19).saturating_sub(FIRST) as usize).min(BINS - 1);
+            self.counts[usize::from(value.is_sign_positive())][bin] += stride as f32;
+        }
+    }
+
+    pub fn range(&self) -> (f32, f32) {
+        self.extremes.iter().fold((0.0, 0.0), |(low, high), run| (run.0.min(low), run.1.max(high)))
+    }
+
+    /// The middle and the count of each bin that is not empty.
+    pub fn bins(&self) -> impl Iterator<Item = (f32, f32)> {
+        let side = |(counts, sign): (&'_ Vec<f32>, f32)| {
+            let middle = move |bin: usize| sign * f32::from_bits((bin as u32 + FIRST) << 18 | 1 << 17);
+            let filled = counts.iter().enumerate().filter(|(_, count)| **count > 0.0);
+            filled.map(|(bin, &count)| (middle(bin), count)).collect::<Vec<_>>()
+        };
+        self.counts.iter().zip([-1.0, 1.0]).flat_map(side)
+    }
+}
+
+fn is_coprime(a: usize, b: usize) -> bool {
+    if b == 0 { a == 1 } else { is_coprime(b, a % b) }
+}
+
+/// Runs the first entry function on up to `most` samples. `progress` is told the share that is done.
+pub fn gather(
+    view: View,
+    samples: Samples,
+    most: usize,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Statistics> {
+    let (mut runner, mut statistics, samples) =
+        (Runner::new(view), Statistics::default(), samples.spread(most));
+    let count = samples.len();
+    for (index, inputs) in samples.enumerate() {
+        progress(index as f32 / count as f32);
+        let mut see = |value, array| statistics.entry(value).or_default().add(array);
+        runner.run(view.entries()[0], &inputs?, &|value| is_float(view, value), &mut see)?;
+    }
+    statistics.retain(|_, seen| !seen.extremes.is_empty());
+    Ok(statistics)
+}
