@@ -11,7 +11,9 @@ from ai_edge_litert import schema_py_generated as schema
 SOURCES = Path(__file__).parents[2] / "crates/tflite/src"
 LINES = [line.split() for line in (SOURCES / "schema.txt").read_text().splitlines()]
 OPTIONS = [line for line in LINES if line and line[0].startswith("options")]
-WIDTHS = {"bool": "Bool", "i32": "Int32", "subgraph": "Int32", "f32": "Float32", "list": "UOffsetTRelative"}
+WIDTHS = {"bool": "Bool", "i32": "Int32", "i64": "Int64", "subgraph": "Int32", "f32": "Float32"}
+WIDTHS |= dict.fromkeys(["list", "longs", "floats", "bools", "bytes", "text", "subgraphs"], "UOffsetTRelative")
+WIDTHS |= dict.fromkeys(["StablehloComparisonDirection", "StablehloComparisonType"], "Int32")
 
 
 def plain(name):
@@ -24,7 +26,7 @@ def slots(table):
     for name, function in vars(schema).items():
         if name.startswith(f"{table}Add"):
             call = re.search(r"Prepend(\w+)Slot\((\d+), .*, (\S+)\)", inspect.getsource(function))
-            found[int(call[2])] = (plain(name.removeprefix(f"{table}Add")), call[1], float(call[3]))
+            found[int(call[2])] = (plain(name.removeprefix(f"{table}Add")), call[1].replace("Uint32", "Int32"), float(call[3]))
     return found
 
 
@@ -36,7 +38,9 @@ def test_enums():
     assert "BuiltinOperator" in ours
     for name, cases in ours.items():
         theirs = {value: plain(case) for case, value in vars(getattr(schema, name)).items() if case.isupper()}
-        assert [plain(case) for case in cases] == [theirs[value] for value in range(len(cases))]
+        assert len(cases) == len(theirs), name
+        for value, case in enumerate(cases):
+            assert theirs[value].endswith(plain(case)) if name.startswith("Stablehlo") else theirs[value] == plain(case)
 
 
 @pytest.mark.parametrize("line", OPTIONS, ids=lambda line: line[2])
@@ -45,6 +49,7 @@ def test_options(line):
     assert getattr(schema.BuiltinOptions2 if union == "options2" else schema.BuiltinOptions, table) == int(tag)
     assert all(hasattr(schema.BuiltinOperator, operator) for operator in operators.split(","))
     theirs = slots(table)
+    assert len(fields) == max(theirs) + 1
     for slot, field in enumerate(fields):
         if field == "-":
             assert slot not in theirs
@@ -53,7 +58,17 @@ def test_options(line):
             assert theirs[slot] == (plain(name), WIDTHS.get(kind, "Int8"), float(default))
 
 
-TABLES = {"subgraph": "SubGraph", "quantization": "QuantizationParameters", "signature": "SignatureDef"}
+def test_every_table_with_fields_is_listed():
+    tables = {name for name in [*vars(schema.BuiltinOptions), *vars(schema.BuiltinOptions2)] if slots(name)}
+    assert tables - {line[2] for line in OPTIONS} == {"CastOptions"}
+
+
+TABLES = {
+    "subgraph": "SubGraph",
+    "quantization": "QuantizationParameters",
+    "signature": "SignatureDef",
+    "sparsity": "SparsityParameters",
+}
 FIELDS = {
     "SIGNATURES": "signature_defs",
     "CODE_INDEX": "opcode_index",
@@ -70,7 +85,7 @@ FIELDS = {
 
 def test_slots():
     tables = re.findall(r"^    (\w+) \{\s*([A-Z][^}]*)\}", (SOURCES / "schema.rs").read_text(), re.MULTILINE)
-    assert len(tables) == 10
+    assert len(tables) == 13
     for table, fields in tables:
         theirs = slots(TABLES.get(table, table.title().replace("_", "")))
         for field, slot in re.findall(r"(\w+) = (\d+)", fields):

@@ -56,6 +56,9 @@ impl<'g> Machine<'g, '_> {
             Op::DeviceId(_) => Ok(vec![Datum::Array(Array::scalar(Elem::U32, Scalar::Int(0)))]),
             Op::CustomCall(call) => hlo::custom_call(self, node, call, operands),
             Op::Opaque(op) if makes_token(&op.name, &node.result_types()) => Ok(vec![Datum::Token]),
+            Op::Opaque(op) if op.name.starts_with("tfl.") && captures.iter().all(Vec::is_empty) => {
+                self.carried(node, op, operands)
+            }
             Op::Opaque(op) => Err(Error::unsupported(format!(
                 "{} with results ({}) cannot be evaluated",
                 op.name,
@@ -65,7 +68,7 @@ impl<'g> Machine<'g, '_> {
         }
     }
 
-    fn repeat(
+    pub(crate) fn repeat(
         &mut self,
         node: Node<'g>,
         mut state: Vec<Datum>,
@@ -82,7 +85,7 @@ impl<'g> Machine<'g, '_> {
         }
     }
 
-    fn single(&mut self, datum: Datum) -> Result<i128> {
+    pub(crate) fn single(&mut self, datum: Datum) -> Result<i128> {
         let array = self.array(datum)?;
         ensure!(array.count() == 1, "a condition must have one element, not {}", array.count());
         Ok(array.first().to_i128())

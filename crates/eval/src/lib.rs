@@ -15,6 +15,7 @@ macro_rules! ensure {
     };
 }
 
+mod carried;
 mod check;
 mod control;
 mod cost;

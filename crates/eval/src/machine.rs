@@ -1,5 +1,6 @@
 //! The interpreter's loop: runs regions op by op, within a budget.
 
+use crate::carried::Resources;
 use crate::cost::{elements, is_product, operations};
 use crate::datum::{Datum, Spec, array_type, is_token, leaf_types};
 use crate::load::{load_array, load_rows};
@@ -79,14 +80,15 @@ pub struct Machine<'g, 'w> {
     budget: u64,
     depth: usize,
     plans: FxHashMap<RegionId, Rc<Plan<'g>>>,
+    pub(crate) resources: Resources,
     /// While a loop runs: the weights it has loaded, and their size.
     pub(crate) loop_cache: Option<(FxHashMap<Weight, Array>, usize)>,
 }
 
 impl<'g, 'w> Machine<'g, 'w> {
     pub fn new(view: View<'g>, RunOptions { kernels, budget }: RunOptions) -> Machine<'g, 'w> {
-        let (symbols, plans) = Default::default();
-        Machine { view, symbols, kernels, watch: None, budget, depth: 0, plans, loop_cache: None }
+        let (symbols, plans, resources) = Default::default();
+        Machine { view, symbols, kernels, watch: None, budget, depth: 0, plans, resources, loop_cache: None }
     }
 
     pub fn run(&mut self, function: &Function, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
@@ -218,8 +220,12 @@ impl<'g, 'w> Machine<'g, 'w> {
 
     fn verify(&self, what: &str, values: impl Iterator<Item = Value> + Clone, data: &[Datum]) -> Result<()> {
         let types = values.map(|value| self.view.full_type(value));
-        let fits = types.clone().count() == data.len()
-            && types.clone().zip(data).all(|(ty, datum)| self.symbols.admits(ty, datum));
+        let is_lenient = self.view.graph().is_from_tflite();
+        let admits = |(ty, datum): (&Type, &Datum)| match ty {
+            Type::Tensor(ty) if is_lenient => datum.tensor_kind().is_some_and(|(elem, _)| elem == ty.elem),
+            _ => is_lenient || self.symbols.admits(ty, datum),
+        };
+        let fits = types.clone().count() == data.len() && types.clone().zip(data).all(admits);
         ensure!(
             fits,
             "{what} has ({}) at run time, where ({}) is declared",
@@ -248,7 +254,7 @@ impl<'g, 'w> Machine<'g, 'w> {
     #[inline(never)]
     pub(crate) fn compute(
         &mut self,
-        node: Node<'g>,
+        node: Node,
         mut operands: Vec<Datum>,
         captures: Vec<Vec<Datum>>,
     ) -> Result<Vec<Datum>> {
@@ -277,8 +283,8 @@ impl<'g, 'w> Machine<'g, 'w> {
             if node.regions().len() == 0 {
                 hlo::apply(&op, operands, &results, self.kernels)?
             } else {
-                let bodies =
-                    node.regions().zip(captures).map(|(region, captures)| hlo::Body::new(region, captures));
+                let regions = self.view.node(node.id).regions();
+                let bodies = regions.zip(captures).map(|(region, captures)| hlo::Body::new(region, captures));
                 hlo::apply_with_bodies(self, &op, operands, &results, &mut bodies.collect::<Vec<_>>())?
             }
         };
@@ -308,7 +314,7 @@ impl<'g, 'w> Machine<'g, 'w> {
     }
 
     /// The op with every size constant, its remaining operands, and its results.
-    fn sized(&self, node: Node<'g>, operands: Vec<Array>) -> Result<(Op, Vec<Array>, Vec<Spec>)> {
+    fn sized(&self, node: Node, operands: Vec<Array>) -> Result<(Op, Vec<Array>, Vec<Spec>)> {
         let view = self.view;
         let declared: Vec<_> = node.results().map(|value| self.declared(node, value)).collect();
         let (op, operands, declared) = hlo::make_static(node.op, operands, declared, &self.symbols)?;

@@ -118,6 +118,10 @@ impl<'b> Table<'b> {
         Ok((offset != 0).then(|| self.position + u64::from(offset)))
     }
 
+    pub fn has(self, slot: u16) -> Result<bool> {
+        Ok(self.field(slot)?.is_some())
+    }
+
     pub fn scalar<T: Pod>(self, slot: u16) -> Result<Option<T>> {
         self.field(slot)?.map(|position| self.buffer.scalar(position)).transpose()
     }
@@ -142,6 +146,11 @@ impl<'b> Table<'b> {
     /// Where a vector of bytes lies, without reading it.
     pub fn byte_range(self, slot: u16) -> Result<Range<u64>> {
         self.items(slot, 1)
+    }
+
+    /// The bytes of a vector whose items are `width` wide.
+    pub fn bytes(self, slot: u16, width: usize) -> Result<Vec<u8>> {
+        self.buffer.values(self.items(slot, width)?)
     }
 
     pub fn values<T: Pod>(self, slot: u16) -> Result<Vec<T>> {

@@ -296,7 +296,9 @@ impl<'g> Builder<'g> {
     pub fn replace(&mut self, old: Value, new: Value) -> Result<(), TypeError> {
         let (from, to) = (self.value_data(old), self.value_data(new));
         // What a file says about the result of an opaque op is only a hint.
-        let is_hint = matches!(self.producer(old), Some(Op::Opaque(_)));
+        let is_hint = self.producer(old).is_some_and(|op| {
+            matches!(op, Op::Opaque(_)) || op.is_lite() && self.view.graph.is_from_tflite()
+        });
         ensure!(is_hint || from.ty.meet(&to.ty).is_some(), "a {} cannot be replaced by a {}", from.ty, to.ty);
         ensure!(
             from.region == to.region && old != new,

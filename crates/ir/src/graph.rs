@@ -135,6 +135,12 @@ impl Graph {
         self.view(self.steps.len())
     }
 
+    /// Whether it was read from a `.tflite`, or from text that was saved from one. Its declared shapes
+    /// are then only hints, as they are to LiteRT.
+    pub fn is_from_tflite(&self) -> bool {
+        self.attrs.get(crate::ops::lite::FILE_OPERATORS).is_some()
+    }
+
     /// Step `n` is at index `n - 1`.
     pub fn steps(&self) -> &[Step] {
         &self.steps

@@ -27,6 +27,12 @@ pub fn run(graph: &mut Graph, settings: &Settings, progress: &mut dyn FnMut(Prog
         rule_named(name, settings)?;
     }
     prepare::check_source(graph.head(), settings)?;
+    if graph.is_from_tflite()
+        && !settings.changes_tflite()
+        && graph.head().nodes().all(stepdown_tflite::is_writable)
+    {
+        return Ok(());
+    }
     for (index, pass) in PASSES.iter().enumerate() {
         let fraction = index as f32 / PASSES.len() as f32;
         let extra =

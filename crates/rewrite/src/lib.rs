@@ -53,6 +53,13 @@ pub struct Settings {
     pub extra_rules: Vec<(&'static str, &'static Rule)>,
 }
 
+impl Settings {
+    /// Unless something asks for a change, a `.tflite` is written as it was read.
+    fn changes_tflite(&self) -> bool {
+        !(self.shapes.is_empty() && self.dims.is_empty() && self.weights.is_empty())
+    }
+}
+
 /// What nearly every rule file needs.
 mod prelude {
     pub use crate::analysis::*;

@@ -169,7 +169,11 @@ impl Model {
 
         let unreadable =
             |error: Error| Error::internal(format!("the written file cannot be read back: {error}"));
-        let written = tflite::read(out.read_back()?).map_err(unreadable)?;
+        let mut written = tflite::read(out.read_back()?).map_err(unreadable)?;
+        if !self.graph.is_from_tflite() {
+            // Every shape that it declares is then held against the true one.
+            written.attrs = Default::default();
+        }
         match &report.quantization {
             Some(quantized) => quantized
                 .check_written(&self.graph, &written)

@@ -1,10 +1,13 @@
 //! Reads and writes `.tflite` files, and knows what LiteRT's kernels support.
 
 pub mod quantized;
+mod archive;
+mod carried;
 mod read;
 mod schema;
 pub mod support;
 mod write;
 
+pub use carried::{is_writable, operator_version};
 pub use read::{is_tflite, read};
 pub use write::{Layout, port_names, signature_key, write};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
-use stepdown_ir::{Elem, Op, Storage, TensorType};
+use stepdown_ir::{Dim, Elem, Op, Storage, TensorType, Type};
 
 pub const IDENTIFIER: &str = "TFL3";
 pub const DEFAULT_SIGNATURE: &str = "serving_default";
@@ -16,12 +16,21 @@ macro_rules! slots {
 }
 
 slots! {
-    model { VERSION = 0, OPERATOR_CODES = 1, SUBGRAPHS = 2, DESCRIPTION = 3, BUFFERS = 4, SIGNATURES = 7 }
+    model { VERSION = 0, OPERATOR_CODES = 1, SUBGRAPHS = 2, DESCRIPTION = 3, BUFFERS = 4, METADATA = 6, SIGNATURES = 7 }
     subgraph { TENSORS = 0, INPUTS = 1, OUTPUTS = 2, OPERATORS = 3, NAME = 4 }
-    tensor { SHAPE = 0, TYPE = 1, BUFFER = 2, NAME = 3, QUANTIZATION = 4, SPARSITY = 6, SHAPE_SIGNATURE = 7, HAS_RANK = 8 }
+    tensor {
+        SHAPE = 0, TYPE = 1, BUFFER = 2, NAME = 3, QUANTIZATION = 4, IS_VARIABLE = 5, SPARSITY = 6,
+        SHAPE_SIGNATURE = 7, HAS_RANK = 8, EXTERNAL_BUFFER = 10
+    }
+    sparsity { TRAVERSAL_ORDER = 0, BLOCK_MAP = 1, DIM_METADATA = 2 }
+    dimension_metadata { FORMAT = 0, DENSE_SIZE = 1, ARRAY_SEGMENTS_TYPE = 2, ARRAY_INDICES_TYPE = 4 }
     quantization { SCALE = 2, ZERO_POINT = 3, DETAILS_TYPE = 4, DETAILS = 5, QUANTIZED_DIMENSION = 6 }
     blockwise_quantization { SCALES = 0, ZERO_POINTS = 1, BLOCK_SIZE = 2, BLOCK_SHAPE = 3 }
-    operator { CODE_INDEX = 0, INPUTS = 1, OUTPUTS = 2, OPTIONS = 3, OPTIONS_2 = 11 }
+    operator {
+        CODE_INDEX = 0, INPUTS = 1, OUTPUTS = 2, OPTIONS = 3, CUSTOM_OPTIONS = 5, INTERMEDIATES = 8,
+        LARGE_CUSTOM_OPTIONS_OFFSET = 9, LARGE_CUSTOM_OPTIONS_SIZE = 10, OPTIONS_2 = 11
+    }
+    metadata { NAME = 0, BUFFER = 1 }
     operator_code { SMALL_CODE = 0, CUSTOM_NAME = 1, VERSION = 2, CODE = 3 }
     buffer { DATA = 0, OFFSET = 1, SIZE = 2 }
     signature { INPUTS = 0, OUTPUTS = 1, KEY = 2, SUBGRAPH = 4 }
@@ -33,13 +42,29 @@ pub enum Kind {
     Bool,
     I8,
     I32,
+    I64,
     F32,
-    /// Of i32.
-    List,
+    List(Elem),
+    Bytes,
+    Text,
     /// The index of the subgraph that is the op's next region.
     Subgraph,
+    /// Those of all its regions.
+    Subgraphs,
     Elem,
     Enum(&'static str),
+}
+
+impl Kind {
+    /// The bytes that a scalar of this kind takes.
+    pub fn width(self) -> usize {
+        match self {
+            Kind::I64 => 8,
+            Kind::Enum(name) if name.starts_with("Stablehlo") => 4,
+            Kind::Bool | Kind::I8 | Kind::Elem | Kind::Enum(_) => 1,
+            _ => 4,
+        }
+    }
 }
 
 pub struct Field {
@@ -54,6 +79,7 @@ pub struct Options {
     pub slot: u16,
     pub tag: u8,
     pub fields: Vec<Field>,
+    pub slot_count: u16,
 }
 
 #[derive(Default)]
@@ -70,10 +96,12 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
             [union @ ("options" | "options2"), tag, _, operators, ref fields @ ..] => {
                 let slot = if union == "options" { operator::OPTIONS } else { operator::OPTIONS_2 };
                 for operator in operators.split(',') {
+                    let slot_count = fields.len() as u16;
                     let fields = (0..).zip(fields).filter_map(|(slot, text)| field(slot, text)).collect();
-                    schema
-                        .options
-                        .insert(operator, Options { slot, tag: tag.parse().expect("a tag"), fields });
+                    schema.options.insert(
+                        operator,
+                        Options { slot, tag: tag.parse().expect("a tag"), fields, slot_count },
+                    );
                 }
             }
             _ => {}
@@ -90,7 +118,14 @@ fn field(slot: u16, text: &'static str) -> Option<Field> {
         "i8" => Kind::I8,
         "i32" => Kind::I32,
         "f32" => Kind::F32,
-        "list" => Kind::List,
+        "i64" => Kind::I64,
+        "list" => Kind::List(Elem::I32),
+        "longs" => Kind::List(Elem::I64),
+        "floats" => Kind::List(Elem::F32),
+        "bools" => Kind::List(Elem::Bool),
+        "bytes" => Kind::Bytes,
+        "text" => Kind::Text,
+        "subgraphs" => Kind::Subgraphs,
         "subgraph" => Kind::Subgraph,
         "TensorType" => Kind::Elem,
         name => Kind::Enum(name),
@@ -106,9 +141,9 @@ pub fn case_value(enumeration: &str, name: &str) -> Option<i32> {
     SCHEMA.enums[enumeration].iter().position(|&case| case == name).map(|value| value as i32)
 }
 
-/// `tfl.conv_2d` is `CONV_2D`.
+/// `tfl.conv_2d` is `CONV_2D`, and `stablehlo.pad` is `STABLEHLO_PAD`.
 pub fn operator_name(op: &str) -> String {
-    op.trim_start_matches("tfl.").to_ascii_uppercase()
+    op.trim_start_matches("tfl.").replace('.', "_").to_ascii_uppercase()
 }
 
 pub fn options(operator: &str) -> Option<&'static Options> {
@@ -157,4 +192,22 @@ pub const ASYMMETRIC: &str = "asymmetric_quantize_inputs";
 pub fn is_hybrid(op: &Op, operands: &[&TensorType]) -> bool {
     matches!(op, Op::LiteFullyConnected(_) | Op::LiteBatchMatmul(_))
         && matches!(operands, [input, weights, ..] if input.elem.is_float() && weights.elem.is_integer())
+}
+
+/// The types of the index vectors of a sparse tensor, by their tag less 1.
+pub const INDEX_TYPES: [Elem; 3] = [Elem::I32, Elem::U16, Elem::U8];
+
+/// The type of a tensor whose elements cannot be computed with, such as `tensor<2x!tfl.string>`.
+pub fn foreign_type(elem: &str, dims: &[Dim]) -> Type {
+    let dims: String = dims.iter().map(|dim| format!("{dim}x")).collect();
+    Type::Opaque(format!("tensor<{dims}!tfl.{}>", elem.to_lowercase()).into())
+}
+
+/// The code and the sizes of a [`foreign_type`].
+pub fn parse_foreign_type(text: &str) -> Option<(i8, Vec<Dim>)> {
+    let (dims, elem) = text.strip_prefix("tensor<")?.strip_suffix('>')?.split_once("!tfl.")?;
+    let dim =
+        |size: &str| if size == "?" { Some(Dim::UNKNOWN) } else { size.parse::<i32>().ok().map(Dim::from) };
+    let code = case_value("TensorType", &elem.to_uppercase())?;
+    Some((code as i8, dims.split_terminator('x').map(dim).collect::<Option<_>>()?))
 }

@@ -30,7 +30,8 @@ fn written(graph: &Graph) -> Vec<u8> {
 
 #[test]
 fn the_graph_comes_back_and_large_weights_stay_in_the_file() {
-    let graph = read(Arc::new(written(&read_text(MODEL).unwrap()))).unwrap();
+    let mut graph = read(Arc::new(written(&read_text(MODEL).unwrap()))).unwrap();
+    graph.attrs = Default::default();
     assert_eq!(
         print(graph.head(), &Style::default()),
         MODEL.replace("dense<0.5>", "dense_resource<__elided__>")

@@ -78,7 +78,7 @@ fn by_zero() -> Error {
     Error::input("LiteRT fails on an integer division by zero")
 }
 
-fn basic(op: Arith, operands: [Array; 2]) -> Result<Array> {
+pub fn basic(op: Arith, operands: [Array; 2]) -> Result<Array> {
     match pair(operands)? {
         ([a, b], elem) if op.takes(elem) => Ok(kernels::arith(op, a, b)),
         (operands, elem) => map_scalars(operands, elem, &|[a, b]| combine(op, elem, a, b)),

@@ -7,7 +7,7 @@ use stepdown_ir::ops::lite::Gather;
 use stepdown_ir::{Error, Result, Scalar, Tensor};
 use stepdown_kernels::{self as kernels, Arith, Array};
 
-fn in_range(index: i64, size: usize) -> Result<usize> {
+pub fn in_range(index: i64, size: usize) -> Result<usize> {
     let valid = usize::try_from(index).ok().filter(|&index| index < size);
     valid.ok_or_else(|| Error::input(format!("LiteRT fails on index {index} into an axis of size {size}")))
 }

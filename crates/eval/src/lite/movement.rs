@@ -9,7 +9,7 @@ use stepdown_ir::{Elem, MAX_ELEMENTS, Result, Tensor};
 use stepdown_kernels::{self as kernels, Arith, Array, Margin};
 
 /// An operand that holds `each` numbers for every axis of `input`.
-fn per_axis(operand: &Array, each: usize, input: &Array) -> Result<Vec<i64>> {
+pub fn per_axis(operand: &Array, each: usize, input: &Array) -> Result<Vec<i64>> {
     ensure!(
         operand.count() == each * input.rank(),
         "{} does not fit the rank of {}",
@@ -111,7 +111,7 @@ pub fn concatenation(parts: Vec<Array>, axis: i64) -> Result<Array> {
     Ok(kernels::concatenate(parts, axis))
 }
 
-fn surround(input: Array, filler: Option<Array>, margins: &[Margin]) -> Result<Array> {
+pub fn surround(input: Array, filler: Option<Array>, margins: &[Margin]) -> Result<Array> {
     let valid = |amount: i64| (0..=MAX_ELEMENTS).contains(&amount);
     ensure!(
         margins.iter().all(|m| valid(m.low) && valid(m.high) && valid(m.interior)),

@@ -6,6 +6,13 @@
 
 use crate::{Elem, Real};
 
+/// The module attribute that lists the operators of the `.tflite` that a graph came from, with their versions.
+pub const FILE_OPERATORS: &str = "tfl.operators";
+
+/// Options that choose among the kernels for integers. They do not change what an operator means.
+pub const KERNEL_OPTIONS: [&str; 3] =
+    ["asymmetric_quantize_inputs", "pot_scale_int16", "quantized_bias_type"];
+
 keywords! {
     Padding {
         Same = "SAME",

@@ -151,7 +151,11 @@ impl Op {
             Op::Opaque(op) => {
                 matches!(
                     &*op.name,
-                    "stablehlo.send" | "stablehlo.recv" | "stablehlo.infeed" | "stablehlo.outfeed"
+                    "stablehlo.send"
+                        | "stablehlo.recv"
+                        | "stablehlo.infeed"
+                        | "stablehlo.outfeed"
+                        | "tfl.read_variable"
                 ) || op.attrs.get("has_side_effect") == Some(&Attr::Bool(true))
             }
             _ => false,

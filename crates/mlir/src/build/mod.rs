@@ -11,6 +11,7 @@ use crate::syntax::{Block, Module, Operation, ValueId, is_terminator, take_attr}
 use std::mem::take;
 use std::sync::Arc;
 use stepdown_ir::ops::Opaque;
+use stepdown_ir::ops::lite::{FILE_OPERATORS, KERNEL_OPTIONS};
 use stepdown_ir::{Attr, Attrs, Body, Builder, Error, Function, Graph, Op, Result, Type, TypeError, Value};
 
 struct Reader {
@@ -199,8 +200,11 @@ impl Reader {
         let elem = |ty: Option<&Type>| ty.and_then(Type::as_tensor).map(|ty| ty.elem);
         let widens =
             elem(operands.first().map(|&value| self.builder.full_type(value))) != elem(results.first());
+        let chooses_kernel = self.attrs.get(FILE_OPERATORS).is_some()
+            && KERNEL_OPTIONS.iter().any(|key| attrs.get(key).is_some());
         let typed = match Op::from_attrs(&name, attrs.clone()) {
             Ok(op) if op.takes_only_tensors() && !has_only_tensors => None,
+            Ok(_) if chooses_kernel => None,
             Ok(op) if spelling::loses_meaning(&op, &attrs, &bodies) => None,
             op => Some(op.and_then(|op| self.builder.add(op, &operands, &bodies, &results))),
         };

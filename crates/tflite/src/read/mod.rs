@@ -1,13 +1,20 @@
 //! The reader. Weights stay ranges of the file; what the op table lacks is kept opaque.
 
+mod flexible;
+mod function;
 mod operator;
+mod options;
 mod quant;
 mod tensor;
 
-use crate::schema::{self, DEFAULT_SIGNATURE};
+use crate::{archive, carried, schema};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use stepdown_flat::{Buffer, Table};
-use stepdown_ir::{Attrs, Body, Builder, Error, Function, Graph, Place, Result, Source, Value};
+use stepdown_ir::ops::lite::FILE_OPERATORS;
+use stepdown_ir::{
+    Attr, Attrs, Body, Builder, Elem, Error, Graph, Place, Result, Source, Tensor, Value, Weight,
+};
 
 /// Constants up to this many bytes are read at once, so that rules can see their values.
 pub const INLINE_BYTES: u64 = 4096;
@@ -23,6 +30,10 @@ struct Reader<'b> {
     codes: Vec<Table<'b>>,
     buffers: Vec<Table<'b>>,
     subgraphs: Vec<Table<'b>>,
+    /// The subgraphs that have been read.
+    is_read: Vec<bool>,
+    /// By [`carried::key`]. None for an operator that cannot be written again.
+    versions: BTreeMap<String, Option<i32>>,
     builder: Builder<'static>,
 }
 
@@ -40,74 +51,58 @@ fn entry<T: Copy>(list: &[T], index: impl Into<i64>, what: &str) -> Result<T> {
         .ok_or_else(|| Error::input(format!("the file refers to {what} {index}, but has {}", list.len())))
 }
 
-/// Each signature is a function, and `serving_default` is `main`. So is subgraph 0 of a file without any.
+/// Each signature is a function, and `serving_default` is `main`. So is subgraph 0 if it has no signature.
 pub fn read(source: Arc<dyn Source>) -> Result<Graph> {
     use schema::model::*;
     let file = Buffer::new(&*source);
     let model = file.root()?;
+    let subgraphs = model.tables(SUBGRAPHS)?;
     let mut reader = Reader {
         source: &source,
         file: &file,
         codes: model.tables(OPERATOR_CODES)?,
         buffers: model.tables(BUFFERS)?,
-        subgraphs: model.tables(SUBGRAPHS)?,
+        is_read: vec![false; subgraphs.len()],
+        subgraphs,
+        versions: BTreeMap::new(),
         builder: Builder::for_new_graph(),
     };
-    let signatures = model.tables(SIGNATURES)?;
-    if signatures.is_empty() {
-        reader.function(None)?;
+    let entries = reader.functions(model.tables(SIGNATURES)?)?;
+    let version =
+        |(key, version): (&String, &Option<i32>)| Some((key.as_str().into(), Attr::Int((*version)?.into())));
+    let mut attrs = Attrs::default();
+    attrs.push(FILE_OPERATORS, Attr::Dict(Attrs(reader.versions.iter().filter_map(version).collect())));
+    attrs.push(carried::ENTRIES, Attr::Dict(entries));
+    attrs.push(carried::DESCRIPTION, Attr::Text(model.text(DESCRIPTION)?.unwrap_or_default().into()));
+    attrs.push(carried::METADATA, Attr::Dict(reader.metadata(model.tables(METADATA)?)?));
+    if let Some(bytes) = archive::read(&*source)? {
+        attrs
+            .push(carried::ARCHIVE, Attr::Tensor(Weight::dense(Tensor::new(Elem::U8, [bytes.len()], bytes))));
     }
-    signatures.into_iter().try_for_each(|signature| reader.function(Some(signature)))?;
-    Ok(reader.builder.into_graph()?)
+    let mut graph = reader.builder.into_graph()?;
+    graph.attrs = attrs;
+    Ok(graph)
 }
 
 impl Reader<'_> {
-    fn function(&mut self, signature: Option<Table>) -> Result<()> {
-        use schema::{signature as slot, subgraph};
-        let (key, index) = match signature {
-            Some(signature) => (signature.text(slot::KEY)?, signature.scalar_or_zero(slot::SUBGRAPH)?),
-            None => (None, 0),
+    fn metadata(&self, entries: Vec<Table>) -> Result<Attrs> {
+        use schema::metadata::*;
+        let entry = |table: Table| {
+            let data = self.bytes(self.buffer(table.scalar_or_zero(BUFFER)?)?)?;
+            Ok((table.text(NAME)?.unwrap_or_default().into(), data))
         };
-        let table = entry(&self.subgraphs, index, "subgraph")?;
-        let tensors = table.tables(subgraph::TENSORS)?;
-        let names = |ends: u16, listed: u16| -> Result<Vec<Option<Arc<str>>>> {
-            let mut given = rustc_hash::FxHashMap::<i32, Vec<Option<String>>>::default();
-            for map in
-                signature.map(|signature| signature.tables(listed)).transpose()?.into_iter().flatten().rev()
-            {
-                let index = map.scalar_or_zero(schema::tensor_map::TENSOR)?;
-                given.entry(index).or_default().push(map.text(schema::tensor_map::NAME)?);
-            }
-            let name = |index: i32| match given.get_mut(&index).and_then(Vec::pop) {
-                Some(name) => Ok(name),
-                None => Ok(entry(&tensors, index, "tensor")?.text(schema::tensor::NAME)?),
-            };
-            let names = table.values(ends)?.into_iter().map(name).collect::<Result<Vec<_>>>()?;
-            Ok(names.into_iter().map(|name| name.filter(|name| !name.is_empty()).map(Arc::from)).collect())
-        };
-        let (input_names, output_names) =
-            (names(subgraph::INPUTS, slot::INPUTS)?, names(subgraph::OUTPUTS, slot::OUTPUTS)?);
-        let name = key.as_deref().filter(|&key| key != DEFAULT_SIGNATURE).unwrap_or("main").into();
-        let (region, input_attrs) = (self.subgraph(index)?.region, vec![Attrs::default(); input_names.len()]);
-        self.builder.add_function(Function {
-            name,
-            public: true,
-            region,
-            input_names,
-            output_names,
-            input_attrs,
-        });
-        Ok(())
+        entries.into_iter().map(entry).collect::<Result<_>>().map(Attrs)
     }
 
     fn subgraph(&mut self, index: i32) -> Result<Body> {
         use schema::subgraph::*;
         let table = entry(&self.subgraphs, index, "subgraph")?;
+        self.is_read[index as usize] = true;
         let tensors = table.tables(TENSORS)?;
         let mut scope = Scope { values: vec![None; tensors.len()], tensors };
         let inputs = table.values(INPUTS)?;
         let params = self.builder.open_region(&self.types(&inputs, &scope)?)?;
-        scope.bind(&inputs, params);
+        self.bind(&inputs, params, &mut scope)?;
         for operator in table.tables(OPERATORS)? {
             let place = Place::Byte { offset: operator.position };
             self.operator(operator, &mut scope).map_err(|error| error.at(place))?;

@@ -29,8 +29,9 @@ impl Reader<'_> {
             _ => {
                 let scales = table.values(SCALE)?;
                 let grain = match scales[..] {
-                    // The runtime cannot tell a scale of 0 from none.
-                    [] | [0.0] => return Ok(None),
+                    // Some writers give sizes and indices a scale of 0.
+                    [0.0] if storage.bits >= 32 => return Ok(None),
+                    [] => return Ok(None),
                     [_] => Grain::Tensor,
                     // Old files give a bias the axis of its filter.
                     _ if shape.len() == 1 => Grain::Axis(0),

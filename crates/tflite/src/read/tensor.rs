@@ -1,18 +1,26 @@
 //! Tensors: their types, and the constants among them.
 
-use super::{INLINE_BYTES, Reader, Scope, entry};
+use super::{INLINE_BYTES, Reader, Scope, entry, options};
+use crate::carried::{NO_VALUE, RAW_CONSTANT, SPARSE_CONSTANT, UNWRITTEN, VARIABLE};
 use crate::schema::{self, tensor::*};
 use std::ops::Range;
 use std::sync::Arc;
 use stepdown_flat::Table;
 use stepdown_ir::ops::{Constant, Opaque};
 use stepdown_ir::{
-    Attrs, Dim, Encoding, Error, Location, Op, Place, Recipe, Result, TensorType, Type, Value, Weight,
+    Attr, Attrs, Dim, Elem, Encoding, Error, Location, Op, Place, Recipe, Result, TensorType, Type, Value,
+    Weight,
 };
+
+pub fn is_variable(tensor: Table) -> Result<bool> {
+    Ok(tensor.scalar_or_zero::<u8>(IS_VARIABLE)? != 0)
+}
 
 fn dims(tensor: Table) -> Result<Vec<Dim>> {
     let (signature, shape) = (tensor.values::<i32>(SHAPE_SIGNATURE)?, tensor.values::<i32>(SHAPE)?);
-    let sizes = if signature.is_empty() { shape } else { signature };
+    // A variable keeps its size when the inputs change theirs.
+    let is_fixed = signature.len() != shape.len() || is_variable(tensor)?;
+    let sizes = if is_fixed { shape } else { signature };
     Ok(sizes.into_iter().map(|size| if size == -1 { Dim::UNKNOWN } else { size.into() }).collect())
 }
 
@@ -29,11 +37,27 @@ pub fn location(tensor: Table, position: u64) -> Result<Arc<Location>> {
     Ok(Arc::new(Location { path, source: None, place: Some(Place::Byte { offset: position }) }))
 }
 
-impl Scope<'_> {
-    /// `indices` have passed through [`Reader::types`].
-    pub fn bind(&mut self, indices: &[i32], values: Vec<Value>) {
-        indices.iter().zip(values).for_each(|(&index, value)| self.values[index as usize] = Some(value));
-    }
+fn opaque(name: &str, attrs: Attrs) -> Op {
+    Opaque { name: name.into(), attrs }.into()
+}
+
+/// Each entry of `dims` is the size of a dense axis, or the segments and the indices of a compressed one.
+fn sparsity(table: Table) -> Result<Attrs> {
+    use schema::{dimension_metadata::*, sparsity::*};
+    let indices = |dim: Table, slot: u16| {
+        let elem = entry(&schema::INDEX_TYPES, i64::from(dim.scalar_or_zero::<u8>(slot)?) - 1, "index type")?;
+        let table = dim.table(slot + 1)?.ok_or_else(|| Error::input("a sparse tensor has no indices"))?;
+        Ok::<_, Error>(Attr::Tensor(Weight::dense(options::vector(table, 0, elem)?)))
+    };
+    let dim = |dim: Table| match dim.scalar_or_zero::<i8>(FORMAT)? {
+        0 => Ok(Attr::Int(dim.scalar_or_zero::<i32>(DENSE_SIZE)?.into())),
+        _ => Ok(Attr::List(vec![indices(dim, ARRAY_SEGMENTS_TYPE)?, indices(dim, ARRAY_INDICES_TYPE)?])),
+    };
+    let mut attrs = Attrs::default();
+    attrs.push("traversal_order", options::numbers(table, TRAVERSAL_ORDER, Elem::I32)?);
+    attrs.push("block_map", options::numbers(table, BLOCK_MAP, Elem::I32)?);
+    attrs.push("dims", Attr::List(table.tables(DIM_METADATA)?.into_iter().map(dim).collect::<Result<_>>()?));
+    Ok(attrs)
 }
 
 impl Reader<'_> {
@@ -43,47 +67,104 @@ impl Reader<'_> {
 
     fn type_of(&self, tensor: Table, scope: &Scope) -> Result<Type> {
         let code: i8 = tensor.scalar_or_zero(TYPE)?;
+        let details = tensor
+            .table(QUANTIZATION)?
+            .map(|table| table.scalar_or_zero::<u8>(schema::quantization::DETAILS_TYPE));
+        if details.transpose()?.is_some_and(|tag| tag != 0 && tag != schema::BLOCKWISE) {
+            return Ok(schema::foreign_type("custom_quantized", &dims(tensor)?));
+        }
         if let Some(storage) = schema::storage_of(code)
             && let Some(quant) = self.quant(tensor, storage, &scope.tensors)?
         {
             return Ok(TensorType::new(storage.elem, dims(tensor)?).with_quant(quant).into());
         }
-        if let Some(ty) = unquantized_type(tensor)? {
-            return Ok(ty.into());
+        Ok(match unquantized_type(tensor)? {
+            Some(ty) => ty.into(),
+            None => schema::foreign_type(
+                schema::case_name("TensorType", code.into()).unwrap_or("unknown"),
+                &dims(tensor)?,
+            ),
+        })
+    }
+
+    /// `indices` have passed through [`Reader::types`].
+    pub fn bind(&mut self, indices: &[i32], values: Vec<Value>, scope: &mut Scope) -> Result<()> {
+        for (&index, value) in indices.iter().zip(values) {
+            let earlier = scope.values[index as usize].replace(value);
+            // The next invocation would see the new value, which no op says. This one keeps it from being converted.
+            if let Some(earlier) =
+                earlier.filter(|_| is_variable(scope.tensors[index as usize]).is_ok_and(|is| is))
+            {
+                self.builder.add(
+                    opaque("tfl.overwrite_variable", Attrs::default()),
+                    &[earlier, value],
+                    &[],
+                    &[],
+                )?;
+            }
         }
-        let name = schema::case_name("TensorType", code.into()).unwrap_or("unknown").to_lowercase();
-        let dims: String = dims(tensor)?.iter().map(|dim| format!("{dim}x")).collect();
-        Ok(Type::Opaque(format!("tensor<{dims}!tfl.{name}>").into()))
+        Ok(())
     }
 
     /// What tensor `index` holds. One that no operator has written is a constant or a variable.
     pub fn value(&mut self, index: i32, scope: &mut Scope) -> Result<Value> {
-        let opaque = |name: &str| Op::from(Opaque { name: name.into(), attrs: Attrs::default() });
         if index == -1 {
-            return Ok(self.builder.add(opaque("tfl.no_value"), &[], &[], &[Type::Opaque("none".into())])?[0]);
+            let none = Type::Opaque("none".into());
+            return Ok(self.builder.add(opaque(NO_VALUE, Attrs::default()), &[], &[], &[none])?[0]);
         }
         if let Some(value) = entry(&scope.values, index, "tensor")? {
             return Ok(value);
         }
         let tensor = scope.tensors[index as usize];
-        let (ty, data) = (self.type_of(tensor, scope)?, self.data(tensor)?);
-        let is_sparse = tensor.table(SPARSITY)?.is_some();
-        let weight = ty.as_tensor().filter(|_| !is_sparse).map(|ty| self.weight(ty, data.clone()));
-        let op = match weight.transpose()?.flatten() {
-            Some(value) => Constant { value }.into(),
-            _ if is_sparse => opaque("tfl.sparse_constant"),
-            _ if data.is_empty() => opaque("tfl.variable"),
-            _ => opaque("tfl.constant"),
-        };
+        let (mut ty, data) = (self.type_of(tensor, scope)?, self.data(tensor)?);
+        if let (Type::Tensor(tensor_type), false) = (&mut ty, data.is_empty()) {
+            *tensor_type = tensor_type.with_dims(tensor.values::<i32>(SHAPE)?.into_iter().map(Dim::from));
+        }
+        let op = self.unwritten(tensor, &ty, data)?;
         self.builder.location = location(tensor, tensor.position)?;
         let values = self.builder.add(op, &[], &[], &[ty])?;
         scope.values[index as usize] = Some(values[0]);
         Ok(values[0])
     }
 
+    fn unwritten(&self, tensor: Table, ty: &Type, data: Range<u64>) -> Result<Op> {
+        let with_data = |name, mut attrs: Attrs| {
+            attrs.push("data", self.bytes(data.clone())?);
+            Ok(opaque(name, attrs))
+        };
+        if let Some(table) = tensor.table(SPARSITY)? {
+            return with_data(SPARSE_CONSTANT, sparsity(table)?);
+        }
+        if is_variable(tensor)? && data.is_empty() {
+            return Ok(opaque(VARIABLE, Attrs::default()));
+        }
+        if let Some((ty, shape)) = ty.as_tensor().and_then(|ty| Some((ty, ty.shape()?))) {
+            let is_external = tensor.scalar_or_zero::<u32>(EXTERNAL_BUFFER)? != 0;
+            let missing = is_external.then(|| Weight::new(ty.elem, shape, Recipe::Missing));
+            if let Some(value) = self.weight(ty, data.clone())?.or(missing) {
+                return Ok(Constant { value }.into());
+            }
+        }
+        if data.is_empty() {
+            Ok(opaque(UNWRITTEN, Attrs::default()))
+        } else {
+            with_data(RAW_CONSTANT, Attrs::default())
+        }
+    }
+
+    /// Bytes of the file whose meaning is not known.
+    pub fn bytes(&self, data: Range<u64>) -> Result<Attr> {
+        let ty = TensorType::new(Elem::U8, [Dim::new((data.end - data.start) as i64)]);
+        Ok(Attr::Tensor(self.weight(&ty, data)?.ok_or_else(|| Error::unsupported("a buffer is too large"))?))
+    }
+
     pub fn data(&self, tensor: Table) -> Result<Range<u64>> {
+        self.buffer(tensor.scalar_or_zero(BUFFER)?)
+    }
+
+    pub fn buffer(&self, index: u32) -> Result<Range<u64>> {
         use schema::buffer::*;
-        let buffer = match tensor.scalar_or_zero::<u32>(BUFFER)? {
+        let buffer = match index {
             0 => return Ok(0..0),
             index => entry(&self.buffers, index, "buffer")?,
         };

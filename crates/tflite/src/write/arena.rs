@@ -4,20 +4,19 @@
 //! that has no other reader. It counts the readers of that input and of the buffer's first tensor, but
 //! not those of the tensors in between.
 
-use super::flatten::{Operator, Subgraph};
-use stepdown_ir::ops::lite::{Code, Shape};
+use super::file::{Operator, Slot, Subgraph};
+use stepdown_ir::ops::lite::Shape;
 use stepdown_ir::{Dim, Elem, Op, TensorType};
 
 fn shares_input(op: &Op) -> bool {
-    matches!(op, Op::LiteBuiltin(op) if matches!(op.kind, Code::Reshape | Code::Bitcast))
+    matches!(op.name(), "tfl.reshape" | "tfl.bitcast" | "tfl.squeeze" | "tfl.expand_dims")
 }
 
 /// How many of its first inputs `op` may write over.
 fn overwritable(op: &Op) -> usize {
-    match op {
-        Op::LiteArithmetic(_) => 2,
-        Op::LiteSoftmax(_) => 1,
-        Op::LiteBuiltin(op) => usize::from(op.kind == Code::DynamicUpdateSlice),
+    match op.name() {
+        "tfl.add" | "tfl.sub" | "tfl.mul" | "tfl.div" => 2,
+        "tfl.softmax" | "tfl.dynamic_update_slice" => 1,
         _ => 0,
     }
 }
@@ -28,11 +27,15 @@ fn overwritable(op: &Op) -> usize {
 pub fn guard(subgraph: &mut Subgraph) {
     let mut readers = vec![0u32; subgraph.tensors.len()];
     let read = subgraph.operators.iter().flat_map(|operator| &operator.inputs).chain(&subgraph.outputs);
-    read.for_each(|&tensor| readers[tensor as usize] += 1);
+    read.filter(|&&tensor| tensor >= 0).for_each(|&tensor| readers[tensor as usize] += 1);
     // Whether a tensor may lie in an earlier one's buffer, and whether such a tensor has several readers there.
     let (mut is_guest, mut is_needed) = (vec![false; readers.len()], vec![false; readers.len()]);
     for operator in std::mem::take(&mut subgraph.operators) {
-        let output = operator.outputs.first().map_or(0, |&output| output as usize);
+        let (Some(&(0..)), Some(&output)) = (operator.inputs.iter().min(), operator.outputs.first()) else {
+            subgraph.operators.push(operator);
+            continue;
+        };
+        let output = output as usize;
         let count = |tensor: usize| subgraph.tensors[tensor].ty.count();
         let inputs = operator.inputs.iter().map(|&input| input as usize);
         let is_spare = |&input: &usize| {
@@ -52,9 +55,13 @@ pub fn guard(subgraph: &mut Subgraph) {
                 continue;
             }
             let ty = TensorType::new(Elem::I32, [Dim::from(subgraph.tensors[input].ty.rank())]);
-            let outputs = vec![subgraph.tensor(format!("guard:{}", subgraph.tensors.len()), ty, 0)];
-            let (op, inputs) = (Shape { out_type: Elem::I32 }.into(), vec![input as i32]);
-            subgraph.operators.push(Operator { op, version: 1, inputs, outputs, subgraphs: Vec::new() });
+            let shape = subgraph.add(Slot::new("guard", ty, 0));
+            subgraph.operators.push(Operator::simple(
+                Shape { out_type: Elem::I32 },
+                1,
+                vec![input as i32],
+                shape,
+            ));
         }
         subgraph.operators.push(operator);
     }

@@ -1,27 +1,28 @@
 //! The FlatBuffer.
 
-use super::flatten::{Model, Operator, Slot, Subgraph};
-use crate::schema::{self, Field, Kind, Options};
+use super::file::{Model, Signature, Slot, Subgraph};
+use crate::{carried, schema};
 use flatbuffers::{
     FlatBufferBuilder, ForwardsUOffset, TableFinishedWIPOffset, UnionWIPOffset, WIPOffset,
     field_index_to_field_offset,
 };
-use stepdown_ir::{Attrs, Dim, Elem, Error, Grain, Quant, Real, Result};
+use stepdown_ir::{Attr, Attrs, Dim, Error, Grain, Quant, Result, Tensor};
 
-type Offset = WIPOffset<UnionWIPOffset>;
+pub type Offset = WIPOffset<UnionWIPOffset>;
 
 #[derive(Clone, Copy)]
-enum Value {
+pub enum Value {
     Byte(u8),
     /// Any scalar of 32 bits.
     Word(u32),
+    Long(i64),
     Offset(Offset),
 }
 
-struct Encoder {
+pub struct Encoder {
     builder: FlatBufferBuilder<'static>,
-    /// The code and version of each kind of operator, in order of first use.
-    codes: Vec<(i32, u32)>,
+    /// The code, the custom name and the version of each kind of operator, in order of first use.
+    pub codes: Vec<(i32, Option<String>, u32)>,
     /// What every symbol is in the shapes that hold until the user resizes an input.
     symbol_size: i64,
 }
@@ -46,17 +47,21 @@ pub fn model(model: &Model, is_far: bool) -> Result<(Vec<u8>, Vec<usize>)> {
     }
     let subgraphs: Vec<Offset> =
         model.subgraphs.iter().map(|subgraph| encoder.subgraph(subgraph)).collect::<Result<_>>()?;
-    let signatures = model.signatures.iter().zip(&model.subgraphs).enumerate();
     let signatures: Vec<Offset> =
-        signatures.map(|(index, (key, subgraph))| encoder.signature(key, subgraph, index)).collect();
-    let codes: Vec<Offset> =
-        encoder.codes.clone().into_iter().map(|(code, version)| encoder.code(code, version)).collect();
+        model.signatures.iter().map(|signature| encoder.signature(signature)).collect();
+    let codes: Vec<Offset> = encoder.codes.clone().into_iter().map(|code| encoder.code(code)).collect();
+    let entry = |(name, buffer): &(std::sync::Arc<str>, u32)| {
+        let name = encoder.text(name);
+        encoder.table(&[(schema::metadata::NAME, name), (schema::metadata::BUFFER, Value::Word(*buffer))])
+    };
+    let metadata: Vec<Offset> = model.metadata.iter().map(entry).collect();
     let fields = [
         (VERSION, Value::Word(3)),
         (OPERATOR_CODES, encoder.tables(&codes)),
         (SUBGRAPHS, encoder.tables(&subgraphs)),
-        (DESCRIPTION, encoder.text("Converted by stepdown")),
+        (DESCRIPTION, encoder.text(&model.description)),
         (BUFFERS, encoder.tables(&buffers)),
+        (METADATA, encoder.tables(&metadata)),
         (SIGNATURES, encoder.tables(&signatures)),
     ];
     let root = encoder.table(&fields);
@@ -82,13 +87,14 @@ fn symbol_size(model: &Model) -> i64 {
 }
 
 impl Encoder {
-    fn table(&mut self, fields: &[(u16, Value)]) -> Offset {
+    pub fn table(&mut self, fields: &[(u16, Value)]) -> Offset {
         let table = self.builder.start_table();
         for &(slot, value) in fields {
             let slot = field_index_to_field_offset(slot);
             match value {
                 Value::Byte(value) => self.builder.push_slot_always(slot, value),
                 Value::Word(value) => self.builder.push_slot_always(slot, value),
+                Value::Long(value) => self.builder.push_slot_always(slot, value),
                 Value::Offset(offset) => self.builder.push_slot_always(slot, offset),
             }
         }
@@ -100,42 +106,54 @@ impl Encoder {
         Value::Offset(vector.as_union_value())
     }
 
-    fn integers(&mut self, values: &[i32]) -> Value {
+    pub fn integers(&mut self, values: &[i32]) -> Value {
         Value::Offset(self.builder.create_vector(values).as_union_value())
     }
 
-    fn text(&mut self, text: &str) -> Value {
+    pub fn vector(&mut self, tensor: &Tensor) -> Value {
+        Value::Offset(match tensor.elem().size() {
+            1 => self.builder.create_vector(tensor.data::<u8>()).as_union_value(),
+            2 => self.builder.create_vector(tensor.data::<u16>()).as_union_value(),
+            4 => self.builder.create_vector(tensor.data::<u32>()).as_union_value(),
+            _ => self.builder.create_vector(tensor.data::<u64>()).as_union_value(),
+        })
+    }
+
+    pub fn text(&mut self, text: &str) -> Value {
         Value::Offset(self.builder.create_string(text).as_union_value())
     }
 
-    fn code(&mut self, code: i32, version: u32) -> Offset {
+    fn code(&mut self, (code, custom, version): (i32, Option<String>, u32)) -> Offset {
         use schema::operator_code::*;
-        let small = code.min(i8::MAX.into()) as u8;
-        self.table(&[
+        let mut fields = Vec::from_iter(custom.map(|name| (CUSTOM_NAME, self.text(&name))));
+        let small = Value::Byte(code.min(i8::MAX.into()) as u8);
+        fields.extend([
             (CODE, Value::Word(code as u32)),
             (VERSION, Value::Word(version)),
-            (SMALL_CODE, Value::Byte(small)),
-        ])
+            (SMALL_CODE, small),
+        ]);
+        self.table(&fields)
     }
 
-    fn signature(&mut self, key: &str, subgraph: &Subgraph, index: usize) -> Offset {
+    fn signature(&mut self, signature: &Signature) -> Offset {
         use schema::{signature::*, tensor_map};
-        let mut ends = |indices: &[i32]| {
-            let entry = |&index: &i32| {
-                let name = self.text(&subgraph.tensors[index as usize].name);
-                self.table(&[(tensor_map::NAME, name), (tensor_map::TENSOR, Value::Word(index as u32))])
+        let mut ends = |ports: &[(String, i32)]| {
+            let entry = |(name, index): &(String, i32)| {
+                let name = self.text(name);
+                self.table(&[(tensor_map::NAME, name), (tensor_map::TENSOR, Value::Word(*index as u32))])
             };
-            let entries: Vec<Offset> = indices.iter().map(entry).collect();
+            let entries: Vec<Offset> = ports.iter().map(entry).collect();
             self.tables(&entries)
         };
-        let (inputs, outputs) = (ends(&subgraph.inputs), ends(&subgraph.outputs));
-        let key = self.text(key);
-        self.table(&[(INPUTS, inputs), (OUTPUTS, outputs), (KEY, key), (SUBGRAPH, Value::Word(index as u32))])
+        let (inputs, outputs) = (ends(&signature.inputs), ends(&signature.outputs));
+        let (key, subgraph) = (self.text(&signature.key), Value::Word(signature.subgraph as u32));
+        self.table(&[(INPUTS, inputs), (OUTPUTS, outputs), (KEY, key), (SUBGRAPH, subgraph)])
     }
 
     fn subgraph(&mut self, subgraph: &Subgraph) -> Result<Offset> {
         use schema::subgraph::*;
-        let tensors: Vec<Offset> = subgraph.tensors.iter().map(|slot| self.tensor(slot)).collect();
+        let tensors: Vec<Offset> =
+            subgraph.tensors.iter().map(|slot| self.tensor(slot)).collect::<Result<_>>()?;
         let operators: Vec<Offset> = subgraph
             .operators
             .iter()
@@ -151,7 +169,7 @@ impl Encoder {
         Ok(self.table(&fields))
     }
 
-    fn tensor(&mut self, slot: &Slot) -> Offset {
+    fn tensor(&mut self, slot: &Slot) -> Result<Offset> {
         use schema::tensor::*;
         let dims = slot.ty.dims().iter();
         let initial = |&dim: &Dim| {
@@ -159,7 +177,10 @@ impl Encoder {
                 .unwrap_or_else(|| size_for(dim, self.symbol_size).unwrap_or(1).clamp(1, i32::MAX.into()))
                 as i32
         };
-        let shape: Vec<i32> = dims.clone().map(initial).collect();
+        let mut shape: Vec<i32> = dims.clone().map(initial).collect();
+        for (axis, &size) in slot.first_shape.iter().flatten().enumerate() {
+            shape[axis] = slot.ty.dim(axis).constant().unwrap_or(size) as i32;
+        }
         let mut fields = vec![(SHAPE, self.integers(&shape)), (NAME, self.text(&slot.name))];
         if !slot.ty.is_static() {
             let signature: Vec<i32> = dims.map(|dim| dim.constant().unwrap_or(-1) as i32).collect();
@@ -170,13 +191,16 @@ impl Encoder {
                 .quant()
                 .map(|quant| (QUANTIZATION, Value::Offset(self.quantization(quant, slot, &shape)))),
         );
-        let code = schema::stored_type(&slot.ty).0 as u8;
+        if let Some(attrs) = &slot.sparsity {
+            fields.push((SPARSITY, self.sparsity(attrs)?));
+        }
+        fields.extend(slot.is_variable.then_some((IS_VARIABLE, Value::Byte(1))));
         fields.extend([
             (BUFFER, Value::Word(slot.buffer)),
-            (TYPE, Value::Byte(code)),
+            (TYPE, Value::Byte(slot.code as u8)),
             (HAS_RANK, Value::Byte(1)),
         ]);
-        self.table(&fields)
+        Ok(self.table(&fields))
     }
 
     fn quantization(&mut self, quant: &Quant, slot: &Slot, shape: &[i32]) -> Offset {
@@ -203,69 +227,38 @@ impl Encoder {
         self.table(&[(DETAILS, Value::Offset(details)), (DETAILS_TYPE, Value::Byte(schema::BLOCKWISE))])
     }
 
-    fn operator(&mut self, operator: &Operator, subgraph: &Subgraph) -> Result<Offset> {
-        use schema::operator::*;
-        let name = schema::operator_name(operator.op.name());
-        let code = schema::case_value("BuiltinOperator", &name);
-        let code = (
-            code.ok_or_else(|| Error::internal(format!("the schema has no operator {name}")))?,
-            operator.version,
-        );
-        let index = self.codes.iter().position(|&known| known == code).unwrap_or_else(|| {
-            self.codes.push(code);
-            self.codes.len() - 1
-        });
-        let mut fields = vec![
-            (CODE_INDEX, Value::Word(index as u32)),
-            (INPUTS, self.integers(&operator.inputs)),
-            (OUTPUTS, self.integers(&operator.outputs)),
-        ];
-        let mut attrs = operator.op.attrs();
-        let types: Vec<_> =
-            operator.inputs.iter().map(|&input| &subgraph.tensors[input as usize].ty).collect();
-        if schema::is_hybrid(&operator.op, &types) {
-            attrs.push(schema::ASYMMETRIC, stepdown_ir::Attr::Bool(true));
-        }
-        let options = schema::options(&name);
-        let is_stored =
-            |key: &str| options.is_some_and(|options| options.fields.iter().any(|field| field.name == key));
-        if let Some((key, _)) = attrs.0.iter().find(|(key, _)| !is_stored(key)) {
-            return Err(Error::internal(format!("the schema has no option `{key}` for {name}")));
-        }
-        if let Some(options) = options.filter(|_| !attrs.0.is_empty() || !operator.subgraphs.is_empty()) {
-            let table = self.options(options, &attrs, &operator.subgraphs)?;
-            fields
-                .extend([(options.slot + 1, Value::Offset(table)), (options.slot, Value::Byte(options.tag))]);
-        }
-        Ok(self.table(&fields))
-    }
-
-    fn options(&mut self, options: &Options, attrs: &Attrs, subgraphs: &[i32]) -> Result<Offset> {
-        let mut subgraphs = subgraphs.iter();
-        let mut fields = Vec::new();
-        for field in &options.fields {
-            if field.kind == Kind::Subgraph {
-                fields.extend(subgraphs.next().map(|&index| (field.slot, Value::Word(index as u32))));
-            } else if attrs.get(field.name).is_some() {
-                let value = option(field, attrs);
-                let unfit = || {
-                    Error::unsupported(format!("the option `{}` is too large for a .tflite file", field.name))
-                };
-                fields.push((field.slot, value.ok_or_else(unfit)?));
+    fn sparsity(&mut self, attrs: &Attrs) -> Result<Value> {
+        use schema::{dimension_metadata::*, sparsity::*};
+        let malformed =
+            || Error::input("the `dims` of a sparse constant must be sizes, or pairs of index vectors");
+        let mut dims = Vec::new();
+        for dim in carried::list(attrs, "dims") {
+            let Attr::List(vectors) = dim else {
+                dims.push(
+                    self.table(&[(DENSE_SIZE, Value::Word(dim.as_int().ok_or_else(malformed)? as u32))]),
+                );
+                continue;
+            };
+            let mut fields = vec![(FORMAT, Value::Byte(1))];
+            for (slot, vector) in [ARRAY_SEGMENTS_TYPE, ARRAY_INDICES_TYPE].into_iter().zip(vectors) {
+                let Attr::Tensor(vector) = vector else { return Err(malformed()) };
+                let tag = schema::INDEX_TYPES
+                    .iter()
+                    .position(|&elem| elem == vector.elem())
+                    .ok_or_else(malformed)?;
+                let values = self.vector(&vector.read()?);
+                fields.extend([
+                    (slot + 1, Value::Offset(self.table(&[(0, values)]))),
+                    (slot, Value::Byte(tag as u8 + 1)),
+                ]);
             }
+            dims.push(self.table(&fields));
         }
-        Ok(self.table(&fields))
+        let mut fields = vec![(DIM_METADATA, self.tables(&dims))];
+        for (slot, name) in [(TRAVERSAL_ORDER, "traversal_order"), (BLOCK_MAP, "block_map")] {
+            let axes: Vec<i32> = attrs.read::<Vec<i64>>(name)?.into_iter().map(|axis| axis as i32).collect();
+            fields.push((slot, self.integers(&axes)));
+        }
+        Ok(Value::Offset(self.table(&fields)))
     }
-}
-
-fn option(field: &Field, attrs: &Attrs) -> Option<Value> {
-    let attr = attrs.get(field.name)?;
-    Some(match field.kind {
-        Kind::Bool | Kind::I8 => Value::Byte(i8::try_from(attr.as_int()?).ok()? as u8),
-        Kind::I32 => Value::Word(i32::try_from(attr.as_int()?).ok()? as u32),
-        Kind::F32 => Value::Word((attrs.read::<Real>(field.name).ok()?.0 as f32).to_bits()),
-        Kind::Elem => Value::Byte(schema::type_code(Elem::from_name(attr.as_str()?)?) as u8),
-        Kind::Enum(name) => Value::Byte(schema::case_value(name, attr.as_str()?)? as u8),
-        Kind::List | Kind::Subgraph => return None,
-    })
 }

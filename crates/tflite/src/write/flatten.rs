@@ -1,98 +1,99 @@
-//! From functions and regions to the file's lists of subgraphs, tensors and operators.
+//! From functions and regions to the file's lists.
 
+use super::file::{Model, Operator, Signature, Slot, Subgraph};
 use super::{port_names, signature_key};
+use crate::carried::{self, NO_VALUE, SPARSE_CONSTANT, VARIABLE};
 use crate::{schema, support};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 use stepdown_ir::ops::lite::{Builtin, Code, Shape};
 use stepdown_ir::{
-    Dim, Elem, Error, Function, Grain, Node, Op, Region, Result, Scalar, Tensor, TensorType, Value, View,
-    Weight,
+    Attr, Attrs, Dim, Elem, Error, Function, Grain, Node, Op, Region, Result, Scalar, Tensor, TensorType,
+    Value, View, Weight,
 };
 
-#[derive(Default)]
-pub struct Model {
-    pub subgraphs: Vec<Subgraph>,
-    /// The key of each signature; signature `i` is subgraph `i`.
-    pub signatures: Vec<String>,
-    /// Weight `i` is buffer `i + 1`.
-    pub weights: Vec<Stored>,
-    buffers: FxHashMap<Stored, u32>,
-}
-
-/// The content of a buffer.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Stored {
-    pub weight: Weight,
-    /// Of each element in the file.
-    pub bits: u32,
-}
-
-impl Stored {
-    pub fn size(&self) -> u64 {
-        (self.weight.count() as u64 * u64::from(self.bits)).div_ceil(8)
-    }
-}
-
-#[derive(Default)]
-pub struct Subgraph {
-    pub name: String,
-    pub tensors: Vec<Slot>,
-    pub inputs: Vec<i32>,
-    pub outputs: Vec<i32>,
-    pub operators: Vec<Operator>,
-}
-
-pub struct Slot {
-    pub name: String,
-    pub ty: TensorType,
-    pub buffer: u32,
-    /// If it is quantized in blocks: the tensors of its scales, and of its zero points or -1.
-    pub blocks: [i32; 2],
-}
-
-pub struct Operator {
-    pub op: Op,
-    pub version: u32,
-    pub inputs: Vec<i32>,
-    pub outputs: Vec<i32>,
-    pub subgraphs: Vec<i32>,
-}
+/// Metadata about the positions of buffers, tensors or operators, which are new in every file.
+const POSITIONAL: [&str; 4] =
+    ["buffer_location", "OfflineMemoryAllocation", "model_control_dependencies", "debug_metadata"];
 
 pub fn model(view: View) -> Result<Model> {
-    let (mut model, entries) = (Model::default(), view.entries());
+    let (mut model, mut entries, attrs) = (Model::default(), view.entries(), &view.graph().attrs);
+    // A runtime that is given no signature runs subgraph 0.
+    let order = carried::dict(attrs, carried::ENTRIES).map_or(&[][..], |entries| &entries.0);
+    entries.sort_by_key(|function| order.iter().position(|(name, _)| *name == function.name));
     model.subgraphs.resize_with(entries.len(), Subgraph::default);
-    for (index, function) in entries.into_iter().enumerate() {
-        let key = signature_key(view, function).to_owned();
-        if model.signatures.contains(&key) {
-            return Err(Error::unsupported(format!("two functions would be the signature `{key}`"))
-                .help("rename one"));
+    for (index, function) in entries.iter().enumerate() {
+        model.entry(view, function, index)?;
+    }
+    // Custom ops and delegates find subgraphs that no operator refers to.
+    for function in view.functions().filter(|function| view.graph().is_from_tflite() && !function.public) {
+        let subgraph = model.subgraph(view.region(function.region), "unused", false)?;
+        model.subgraphs.push(subgraph);
+    }
+    model.description = attrs.read(carried::DESCRIPTION).unwrap_or("Converted by stepdown".into());
+    for (name, data) in carried::dict(attrs, carried::METADATA).iter().flat_map(|metadata| &metadata.0) {
+        let is_stale = POSITIONAL.contains(&&**name) || &**name == "min_runtime_version" && view.step() > 0;
+        if let (Attr::Tensor(data), false) = (data, is_stale) {
+            let buffer = model.buffer(data, &data.ty());
+            model.metadata.push((name.clone(), buffer));
         }
-        model.signatures.push(key);
-        let mut subgraph = model.subgraph(view.region(function.region), function.name.to_string(), false)?;
-        subgraph.name_ends(function);
-        model.subgraphs[index] = subgraph;
     }
     Ok(model)
 }
 
-fn tensor_type<'g>(view: View<'g>, value: Value) -> Result<&'g TensorType> {
-    let ty = view.full_type(value);
-    ty.as_tensor().ok_or_else(|| Error::unsupported(format!("a .tflite file cannot hold a {ty}")))
+/// Names the tensors at one end of a function, and gives its signature's map for that end.
+fn name_ports(
+    tensors: &mut [Slot],
+    indices: &[i32],
+    role: &str,
+    names: &[Option<Arc<str>>],
+    entry: Option<&Attrs>,
+) -> Vec<(String, i32)> {
+    let records = entry.map_or(&[][..], |entry| carried::list(entry, &format!("{role}s")));
+    let mut map = Vec::new();
+    for (position, (name, &index)) in port_names(role, names).into_iter().zip(indices).enumerate() {
+        let slot = &mut tensors[index as usize];
+        let mut place = position;
+        slot.name = name.clone();
+        if let Some(Attr::Dict(record)) = records.get(position) {
+            let own = record.get("tensor").and_then(Attr::as_str).filter(|own| !own.is_empty());
+            slot.name = own.unwrap_or(&name).to_owned();
+            slot.first_shape =
+                record.read("shape").ok().filter(|shape: &Vec<i64>| shape.len() == slot.ty.rank());
+            place = record.read("place").unwrap_or(indices.len() + position);
+        }
+        map.push((place, (name, index)));
+    }
+    map.sort();
+    map.into_iter().map(|(_, port)| port).collect()
 }
 
 impl Model {
-    fn buffer(&mut self, weight: &Weight, ty: &TensorType) -> u32 {
-        let stored = Stored { weight: weight.clone(), bits: schema::stored_type(ty).1 };
-        *self.buffers.entry(stored).or_insert_with_key(|stored| {
-            self.weights.push(stored.clone());
-            self.weights.len() as u32
-        })
+    fn entry(&mut self, view: View, function: &Function, index: usize) -> Result<()> {
+        let (key, entry) = (signature_key(view, function).to_owned(), carried::entry(view, function));
+        let mut subgraph = self.subgraph(view.region(function.region), &function.name, false)?;
+        let tensors = &mut subgraph.tensors;
+        for (&input, marks) in subgraph.inputs.iter().zip(&function.input_attrs) {
+            tensors[input as usize].is_variable = marks.get(VARIABLE).is_some();
+        }
+        let inputs = name_ports(tensors, &subgraph.inputs, "input", &function.input_names, entry);
+        let outputs = name_ports(tensors, &subgraph.outputs, "output", &function.output_names, entry);
+        self.subgraphs[index] = subgraph;
+        if entry.is_some_and(|entry| entry.get("signature").is_none()) {
+            return Ok(());
+        }
+        if self.signatures.iter().any(|signature| signature.key == key) {
+            return Err(Error::unsupported(format!("two functions would be the signature `{key}`"))
+                .help("rename one"));
+        }
+        self.signatures.push(Signature { key, subgraph: index, inputs, outputs });
+        Ok(())
     }
 
-    fn constant(&mut self, subgraph: &mut Subgraph, role: &str, tensor: Tensor) -> i32 {
+    fn constant(&mut self, subgraph: &mut Subgraph, name: &str, tensor: Tensor) -> i32 {
         let ty = tensor.ty();
         let buffer = self.buffer(&Weight::dense(tensor), &ty);
-        subgraph.tensor(format!("{role}:{}", subgraph.tensors.len()), ty, buffer)
+        subgraph.add(Slot::new(name, ty, buffer))
     }
 
     /// The parameters of blocks are tensors. LiteRT's kernels want the scales in f16.
@@ -106,25 +107,24 @@ impl Model {
             if !stored.scalars().map(Scalar::to_f64).eq(scales) {
                 stored = Tensor::new(Elem::F32, &*grid, quant.scales.to_vec());
             }
-            let mut blocks = [self.constant(subgraph, "scales", stored), -1];
+            let mut blocks = [self.constant(subgraph, &format!("scales:{index}"), stored), -1];
             if quant.zero_points.iter().any(|&zero_point| zero_point != 0) {
                 let stored = Tensor::from_scalars(Elem::I32, grid, quant.zero_points.iter().copied());
-                blocks[1] = self.constant(subgraph, "zero_points", stored);
+                blocks[1] = self.constant(subgraph, &format!("zero_points:{index}"), stored);
             }
             subgraph.tensors[index].blocks = blocks;
         }
     }
 
-    fn subgraph(&mut self, region: Region, name: String, is_loop_body: bool) -> Result<Subgraph> {
+    fn subgraph(&mut self, region: Region, name: &str, is_loop_body: bool) -> Result<Subgraph> {
         let view = region.view;
         if !region.captured().is_empty() {
             return Err(Error::internal("a region that reaches the writer captures values"));
         }
-        let mut subgraph = Subgraph { name, ..Subgraph::default() };
+        let mut subgraph = Subgraph { name: name.into(), ..Subgraph::default() };
         let mut indices = FxHashMap::default();
         for &param in region.params() {
-            let index =
-                subgraph.tensor(format!("arg_{}", indices.len()), tensor_type(view, param)?.clone(), 0);
+            let index = subgraph.add(Slot::of("arg", view.full_type(param))?);
             subgraph.inputs.push(index);
             indices.insert(param, index);
         }
@@ -134,14 +134,19 @@ impl Model {
 
         // A caller binds a buffer of its own to each output, which an operator must then fill.
         let mut taken: FxHashSet<i32> = subgraph.inputs.iter().copied().collect();
+        // The kernels for reductions look at a region's one operator, and run nothing.
+        let is_run = region.owner().is_none_or(|owner| owner.name().starts_with("tfl."));
         for (position, result) in region.results().into_iter().enumerate() {
             let index = indices[&result];
             let is_carried = is_loop_body && subgraph.inputs.get(position) == Some(&index);
-            let is_own = is_carried || view.constant(result).is_none() && taken.insert(index);
+            let is_foreign = view.full_type(result).as_tensor().is_none();
+            let is_own =
+                is_carried || is_foreign || !is_run || view.constant(result).is_none() && taken.insert(index);
             let output = if is_own { index } else { self.copy(&mut subgraph, index) };
             subgraph.outputs.push(output);
         }
         super::arena::guard(&mut subgraph);
+        subgraph.renumber();
         self.add_block_parameters(&mut subgraph);
         Ok(subgraph)
     }
@@ -152,38 +157,71 @@ impl Model {
         subgraph: &mut Subgraph,
         indices: &mut FxHashMap<Value, i32>,
     ) -> Result<()> {
-        let view = node.view;
-        let buffer = match node.op {
-            Op::Return(_) => return Ok(()),
-            Op::Constant(constant) => self.buffer(&constant.value, node.ty()),
-            _ => 0,
-        };
-        let path = node.location().path.as_deref().unwrap_or(node.op.name());
-        for result in node.results() {
-            let name = format!("{path}:{}", subgraph.tensors.len());
-            indices.insert(result, subgraph.tensor(name, tensor_type(view, result)?.clone(), buffer));
-        }
-        if buffer != 0 {
+        if node.name() == NO_VALUE {
+            indices.extend(node.results().zip([-1]));
             return Ok(());
         }
-        let types = |values: Vec<Value>| {
-            values.into_iter().map(|value| tensor_type(view, value)).collect::<Result<Vec<_>>>()
-        };
-        let version = support::accepts(node.op, &types(node.operands())?, &types(node.results().collect())?);
-        let version = version.map_err(Error::unsupported)?;
-        let mut subgraphs = Vec::new();
-        for (position, region) in node.regions().enumerate() {
-            let is_loop = matches!(node.op, Op::LiteWhile(_));
-            let role = if is_loop { ["cond", "body"] } else { ["then", "else"] }[position];
-            let mut inner = self.subgraph(region, role.into(), role == "body")?;
-            inner.name = format!("{role}_{}", self.subgraphs.len());
-            subgraphs.push(self.subgraphs.len() as i32);
-            self.subgraphs.push(inner);
+        let path = node.location().path.as_deref().unwrap_or(node.op.name());
+        for result in node.results() {
+            let mut slot = Slot::of(path, node.view.full_type(result))?;
+            match node.op {
+                Op::Constant(constant) => slot.buffer = self.buffer(&constant.value, &slot.ty),
+                Op::Opaque(op) if carried::is_tensor(node.op) => {
+                    slot.buffer =
+                        op.attrs.read::<Weight>("data").map_or(0, |data| self.buffer(&data, &data.ty()));
+                    slot.is_variable = node.name() == VARIABLE;
+                    slot.sparsity = (node.name() == SPARSE_CONSTANT).then(|| op.attrs.clone());
+                }
+                _ => {}
+            }
+            indices.insert(result, subgraph.add(slot));
+        }
+        if !node.is_counted() || carried::is_tensor(node.op) {
+            return Ok(());
+        }
+        let version = carried::operator_version(node).map_err(Error::unsupported)?;
+        let subgraphs =
+            (0..node.regions().len()).map(|position| self.region(node, position)).collect::<Result<_>>()?;
+        let mut intermediates = Vec::new();
+        if let Op::Opaque(op) = node.op {
+            for item in carried::list(&op.attrs, carried::INTERMEDIATES) {
+                let Attr::Type(ty) = item else { return Err(Error::input("an intermediate must be a type")) };
+                intermediates.push(subgraph.add(Slot::of("intermediate", ty)?));
+            }
         }
         let inputs = node.operands().iter().map(|value| indices[value]).collect();
         let outputs = node.results().map(|value| indices[&value]).collect();
-        subgraph.operators.push(Operator { op: node.op.clone(), version, inputs, outputs, subgraphs });
+        subgraph.operators.push(Operator {
+            op: node.op.clone(),
+            version,
+            inputs,
+            outputs,
+            intermediates,
+            subgraphs,
+        });
         Ok(())
+    }
+
+    /// The index of the subgraph for a region of `node`.
+    fn region(&mut self, node: Node, position: usize) -> Result<i32> {
+        let operator = schema::operator_name(node.name());
+        let role = match (&*operator, position) {
+            ("WHILE", 0) => "cond",
+            ("WHILE", _) => "body",
+            ("IF", 0) => "then",
+            ("IF", _) => "else",
+            ("CALL_ONCE", _) => "init",
+            _ => "region",
+        };
+        let mut inner = self.subgraph(node.region(position), role, role == "body")?;
+        // The runtime remembers by subgraph whether it has been run, so signatures must share this one.
+        if role != "init" {
+            inner.name = format!("{role}_{}", self.subgraphs.len());
+        } else if let Some(index) = self.subgraphs.iter().position(|other| *other == inner) {
+            return Ok(index as i32);
+        }
+        self.subgraphs.push(inner);
+        Ok(self.subgraphs.len() as i32 - 1)
     }
 
     /// A reshape to the same shape, which has a kernel for every type and rank. LiteRT folds that of a
@@ -196,42 +234,25 @@ impl Model {
             Ok(version) if subgraph.tensors[source as usize].buffer != 0 => (broadcast, version),
             _ => (Builtin { kind: Code::Reshape }.into(), 1),
         };
-        let sizes = ty
-            .shape()
-            .map(|shape| Tensor::from_scalars(Elem::I32, [ty.rank()], shape.iter().map(|&size| size as i64)));
-        let buffer = sizes.map_or(0, |sizes| self.buffer(&Weight::dense(sizes), &shape_type));
-        let shape = subgraph.tensor(format!("shape:{}", subgraph.tensors.len()), shape_type, buffer);
-        let copy = subgraph.tensor(format!("copy:{}", subgraph.tensors.len()), ty, 0);
-        let operator = |op: Op, version, inputs, output| Operator {
-            op,
-            version,
-            inputs,
-            outputs: vec![output],
-            subgraphs: Vec::new(),
-        };
-        if buffer == 0 {
-            subgraph.operators.push(operator(Shape { out_type: Elem::I32 }.into(), 1, vec![source], shape));
-        }
-        subgraph.operators.push(operator(op, version, vec![source, shape], copy));
-        copy
-    }
-}
-
-impl Subgraph {
-    pub fn tensor(&mut self, name: String, ty: TensorType, buffer: u32) -> i32 {
-        self.tensors.push(Slot { name, ty, buffer, blocks: [-1; 2] });
-        self.tensors.len() as i32 - 1
-    }
-
-    fn name_ends(&mut self, function: &Function) {
-        let ends = [
-            ("input", &self.inputs, &function.input_names),
-            ("output", &self.outputs, &function.output_names),
-        ];
-        for (role, indices, names) in ends {
-            for (&index, name) in indices.iter().zip(port_names(role, names)) {
-                self.tensors[index as usize].name = name;
+        let shape = match ty.shape() {
+            Some(shape) => {
+                let sizes =
+                    Tensor::from_scalars(Elem::I32, [ty.rank()], shape.iter().map(|&size| size as i64));
+                self.constant(subgraph, "shape", sizes)
             }
-        }
+            None => {
+                let shape = subgraph.add(Slot::new("shape", shape_type, 0));
+                subgraph.operators.push(Operator::simple(
+                    Shape { out_type: Elem::I32 },
+                    1,
+                    vec![source],
+                    shape,
+                ));
+                shape
+            }
+        };
+        let copy = subgraph.add(Slot::new("copy", ty, 0));
+        subgraph.operators.push(Operator::simple(op, version, vec![source, shape], copy));
+        copy
     }
 }

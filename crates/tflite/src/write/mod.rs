@@ -2,10 +2,13 @@
 
 mod arena;
 mod encode;
+mod file;
 mod flatten;
+mod operator;
 
 use crate::schema::DEFAULT_SIGNATURE;
-use flatten::Stored;
+use crate::{archive, carried};
+use file::Stored;
 use rustc_hash::FxHashSet;
 use std::io::Write;
 use std::sync::Arc;
@@ -22,8 +25,14 @@ pub fn write(view: View, load: &dyn Fn(&Weight) -> Result<Tensor>, out: &mut dyn
     Ok(layout.size())
 }
 
-/// `main`, or the only entry function, is `serving_default`.
-pub fn signature_key<'g>(view: View, function: &'g Function) -> &'g str {
+/// `main`, or the only entry function, is `serving_default`. A `.tflite` keeps its own keys.
+pub fn signature_key<'g>(view: View<'g>, function: &'g Function) -> &'g str {
+    let entries = carried::dict(&view.graph().attrs, carried::ENTRIES);
+    if let Some(key) =
+        entries.and_then(|entries| carried::dict(entries, &function.name)?.get("signature")?.as_str())
+    {
+        return key;
+    }
     let is_default = &*function.name == "main" || view.entries().len() == 1;
     if is_default { DEFAULT_SIGNATURE } else { &function.name }
 }
@@ -50,6 +59,8 @@ pub struct Layout {
     head: Vec<u8>,
     /// Each with the offset of its data, in the order of the file.
     weights: Vec<(u64, Stored)>,
+    /// What follows the weights.
+    tail: Vec<u8>,
 }
 
 /// Writes the bytes of one weight.
@@ -60,12 +71,24 @@ impl Layout {
         /// What a FlatBuffer's own offsets can span.
         const REACH: u64 = i32::MAX as u64;
         let model = flatten::model(view)?;
-        let layout = Layout::with_offsets(&model, false)?;
-        if layout.size() <= REACH { Ok(layout) } else { Layout::with_offsets(&model, true) }
+        let mut layout = Layout::with_offsets(&model, false)?;
+        if layout.size() > REACH {
+            layout = Layout::with_offsets(&model, true)?;
+        }
+        if let Ok(files) = view.graph().attrs.read::<Weight>(carried::ARCHIVE) {
+            let mut bytes = files.read()?.bytes().to_vec();
+            // Readers also find an archive whose offsets count from its own start.
+            archive::move_to(
+                &mut bytes,
+                u32::try_from(layout.size()).ok().filter(|&at| at < 3 << 30).unwrap_or(0),
+            );
+            layout.tail.extend(bytes);
+        }
+        Ok(layout)
     }
 
     /// If `is_far`, buffers give their place in the file as a number instead of pointing there.
-    fn with_offsets(model: &flatten::Model, is_far: bool) -> Result<Layout> {
+    fn with_offsets(model: &file::Model, is_far: bool) -> Result<Layout> {
         let (mut head, fields) = encode::model(model, is_far)?;
         let mut weights: Vec<_> = fields.into_iter().zip(&model.weights).collect();
         // The small ones stay together, where a reader gets them in one piece with the graph.
@@ -83,12 +106,12 @@ impl Layout {
             (offset, weight.clone())
         };
         let weights = weights.into_iter().map(place).collect();
-        Ok(Layout { head, weights })
+        Ok(Layout { head, weights, tail: vec![0; SLACK] })
     }
 
     pub fn size(&self) -> u64 {
         self.weights.last().map_or(self.head.len() as u64, |(offset, last)| offset + last.size())
-            + SLACK as u64
+            + self.tail.len() as u64
     }
 
     /// In the order in which [`Layout::write`] asks for them.
@@ -115,7 +138,7 @@ impl Layout {
                 return Err(Error::internal(format!("a {} weight came out in another size", weight.ty())));
             }
         }
-        Ok(out.write_all(&[0; SLACK])?)
+        Ok(out.write_all(&self.tail)?)
     }
 }
 
