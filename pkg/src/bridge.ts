@@ -1,7 +1,7 @@
 // How files and options reach the WebAssembly core. The page's worker shares this with `convert`.
 
 import type { Session } from "../wasm/core.js";
-import type { Options, Progress, Report } from "./types.js";
+import type { Check, Options, Progress, Report } from "./types.js";
 
 export interface RangeReader {
   size: number;
@@ -85,4 +85,17 @@ export function runConversion(session: Session, chosen: Settings, onProgress: (p
   const sink = new Sink();
   const report = session.convert(chosen, sink, onProgress) as Report;
   return { report, tflite: report.error ? null : sink.toBlob() };
+}
+
+export function runRaising(session: Session, chosen: Settings, onProgress: (progress: Progress) => void) {
+  const sink = new Sink();
+  const check = session.raise(chosen, sink, onProgress) as Check | null;
+  return { check, mlir: sink.toBlob() };
+}
+
+/** The graph of `step` as text that opens again. */
+export function savedText(session: Session, step: number): Blob {
+  const sink = new Sink();
+  session.save(step, sink);
+  return sink.toBlob();
 }

@@ -11,6 +11,8 @@ export interface Options<File = Blob> {
   weights?: File;
   /** Computes f64 in f32, as LiteRT's kernels require. */
   f64_as_f32?: boolean;
+  /** Rewrites a `.tflite` too, instead of keeping its operators. */
+  optimize?: boolean;
   /** Rules to switch off. */
   disable?: string[];
   /** Compares the result with its source. On unless it is false. */

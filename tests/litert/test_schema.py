@@ -26,7 +26,11 @@ def slots(table):
     for name, function in vars(schema).items():
         if name.startswith(f"{table}Add"):
             call = re.search(r"Prepend(\w+)Slot\((\d+), .*, (\S+)\)", inspect.getsource(function))
-            found[int(call[2])] = (plain(name.removeprefix(f"{table}Add")), call[1].replace("Uint32", "Int32"), float(call[3]))
+            found[int(call[2])] = (
+                plain(name.removeprefix(f"{table}Add")),
+                call[1].replace("Uint32", "Int32"),
+                float(call[3]),
+            )
     return found
 
 

@@ -1,6 +1,6 @@
 """Takes every .tflite under some folders through stepdown, with LiteRT as the judge.
 
-Usage: tflite_files.py STEPDOWN FOLDER...
+Usage: tflite_files.py [FOLDER...], by default the lab's `litert-models`. $STEPDOWN is the command.
 
 Each file must open, come back with the same results and then the same bytes, and survive being saved as
 text. Where stepdown evaluates, optimizes or raises it, the results must be LiteRT's too.
@@ -54,7 +54,7 @@ def mismatch(actual, expected, tolerance):
     for a, e in zip(actual, expected, strict=True):
         if (a.shape, a.dtype) != (e.shape, e.dtype):
             return f"{a.dtype}{a.shape}, expected {e.dtype}{e.shape}"
-        if not tolerance or e.dtype.kind in "Sb":
+        if not tolerance or e.dtype.kind in "SOb":
             if not np.array_equal(a, e, equal_nan=e.dtype.kind == "f"):
                 return "other values"
         elif e.size:
@@ -130,8 +130,8 @@ def rejection(path):
 def main():
     import jax  # noqa: F401 - Imported once here, instead of in every child.
 
-    os.environ["STEPDOWN"] = sys.argv[1]
-    models = sorted(path for root in sys.argv[2:] for path in Path(root).rglob("*") if path.suffix in (".tflite", ".bin"))
+    roots = sys.argv[1:] or [Path(os.environ["STEPDOWN_LAB"]) / "suites/litert-models"]
+    models = sorted(path for root in roots for path in Path(root).rglob("*") if path.suffix in (".tflite", ".bin"))
     counts = Counter()
     for model in models:
         with tempfile.TemporaryDirectory() as folder:

@@ -2,7 +2,7 @@
 
 import { expose, transfer } from "comlink";
 import type { Options, Progress, StepCheck } from "stepdown";
-import { readable, runConversion, settings } from "../../pkg/dist/bridge.js";
+import { readable, runConversion, runRaising, savedText, settings } from "../../pkg/dist/bridge.js";
 import init, { commandLine, optionList, parseOption, rules, Session } from "../../pkg/wasm/core.js";
 import type {
   Details,
@@ -62,7 +62,9 @@ const api = {
     return { ...runConversion(session, chosen, tell), outline: session.outline() as Outline };
   },
   rewrite: async (options: Options, faulty: boolean) =>
-    session.rewrite({ ...(await settings(options, readable)), faulty }),
+    void session.rewrite({ ...(await settings(options, readable)), faulty }, () => {}),
+  raise: async (options: Options) => runRaising(session, await settings(options, readable), () => {}).mlir,
+  savedText: (step: number) => savedText(session, step),
 
   picture(request: PictureRequest): PictureData {
     const data = session.picture(request) as PictureData;

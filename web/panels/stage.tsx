@@ -1,5 +1,6 @@
 // The middle of the page: the pictures, their tools, and the text.
 
+import { Core } from "../core/client";
 import type { Heat, Mode } from "../core/protocol";
 import { save } from "../files";
 import { formatCount, plural } from "../format";
@@ -9,8 +10,8 @@ import { Minimap } from "../graph/minimap";
 import { Pane } from "../graph/pane";
 import { AFTER, BEFORE, BOTH, type Picture } from "../graph/picture";
 import { canLink, copyLink } from "../state/link";
-import { core, lastStep, outline, status } from "../state/model";
-import { notice } from "../state/notice";
+import { core, lastStep, options, outline, status, subject } from "../state/model";
+import { notice, say } from "../state/notice";
 import { checkSteps, verdicts } from "../state/numbers";
 import { enter, picture, replays } from "../state/picture";
 import { chosenMode, folding, heat, mode, showsText, span, step, toggleText } from "../state/place";
@@ -108,6 +109,8 @@ function Toolbar() {
         >
           Picture as PNG
         </button>
+        <button onClick={() => void saveGraph(step.value).catch(fail)}>Whole graph at this step as MLIR</button>
+        {isModel && <button onClick={() => void saveRaised().catch(fail)}>Model as StableHLO, for other tools</button>}
         {isModel && step.value > 0 && (
           <button onClick={() => void saveStep(step.value).catch(fail)}>This step as MLIR, for a bug report</button>
         )}
@@ -115,6 +118,23 @@ function Toolbar() {
       </Menu>
     </div>
   );
+}
+
+async function saveGraph(at: number): Promise<void> {
+  const text = await core.value?.ask((api) => api.savedText(at));
+  if (text) save(text, `-after-step-${at}.mlir`);
+}
+
+/** Raising has a history of its own, and so a worker of its own. */
+async function saveRaised(): Promise<void> {
+  const [worker, { shapes, dims, weights, check }] = [Core.take(), options.value];
+  say("Raising to StableHLO…");
+  try {
+    await worker.ask((api) => api.open(subject.value?.files ?? []));
+    save(await worker.ask((api) => api.raise({ shapes, dims, weights, check })), ".stablehlo.mlir");
+  } finally {
+    worker.stop();
+  }
 }
 
 async function saveStep(at: number): Promise<void> {

@@ -45,6 +45,12 @@ pub fn command() -> Command {
             path("report", "OUT.json", "Write what was done and found as JSON, also after a failure")
                 .long("report"),
         );
+    let raise = Command::new("raise")
+        .about("Write a model, such as a .tflite, as StableHLO text that other tools take")
+        .args([model(), output("OUT.mlir")])
+        .args(options(|info| {
+            ["shapes", "dims", "weights", "disable", "check", "inputs"].contains(&info.key)
+        }));
     let run = Command::new("run").about("Evaluate a model").args([
         model(),
         path("inputs", "X.npz", "The inputs, by name or as input_0, input_1, …").long("inputs"),
@@ -73,7 +79,14 @@ pub fn command() -> Command {
         .after_help("Exit status: 0 done, 1 refused, 2 wrong usage, 3 the check failed.")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([convert, run, show, steps, Command::new("rules").about("List the rewrite rules")])
+        .subcommands([
+            convert,
+            raise,
+            run,
+            show,
+            steps,
+            Command::new("rules").about("List the rewrite rules"),
+        ])
 }
 
 /// The options that the command has, with their files opened.

@@ -17,11 +17,12 @@ pub struct Session<'a> {
     arguments: &'a ArgMatches,
     /// The model's file, for the excerpts in errors.
     file: Option<(PathBuf, Arc<dyn Source>)>,
+    writes_text: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn new(arguments: &'a ArgMatches) -> Session<'a> {
-        Session { arguments, file: None }
+        Session { arguments, file: None, writes_text: false }
     }
 
     fn path(&self, id: &str) -> Option<&'a Path> {
@@ -73,7 +74,7 @@ impl<'a> Session<'a> {
                 .help("write to another file"));
             }
         }
-        PendingFile::create(path, id == "report").map(Some)
+        PendingFile::create(path, id == "report" || self.writes_text).map(Some)
     }
 
     fn say(&self, summary: &str) -> Result<()> {
@@ -118,6 +119,19 @@ impl<'a> Session<'a> {
             report.result_ops,
             size(report.bytes.unwrap_or(0))
         ))
+    }
+
+    pub fn raise(&mut self) -> Result<()> {
+        self.writes_text = true;
+        let (options, mut output) =
+            (options_in(self.arguments)?, self.create("output")?.expect("an output is required"));
+        let (mut model, mut line) = (self.open()?, ProgressLine::new());
+        let check = model.raise(&options, &mut output, &mut |progress| line.show(progress))?;
+        drop(line);
+        print_warnings(model.warnings());
+        output.commit()?;
+        let (graph, verdict) = (model.graph(), check.map_or("not checked".into(), |check| check.summary()));
+        self.say(&format!("{} → {} ops, {verdict}", graph.source().op_count(), graph.head().op_count()))
     }
 
     pub fn run(&mut self) -> Result<()> {

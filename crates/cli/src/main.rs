@@ -20,6 +20,7 @@ fn main() -> ExitCode {
     let mut session = commands::Session::new(arguments);
     let outcome = match name {
         "convert" => session.convert(),
+        "raise" => session.raise(),
         "run" => session.run(),
         "show" => session.show(),
         "steps" => session.steps(),

@@ -109,7 +109,10 @@ impl<'g> Machine<'g, '_> {
         let named = |error: Error| Error::new(error.kind, format!("{}: {error}", op.name));
         let arrays = untyped::apply(&call).map_err(named)?.ok_or_else(|| unknown(""))?;
         ensure!(arrays.len() == types.len(), "{} has {} results, not {}", op.name, arrays.len(), types.len());
-        let stored = |(value, array)| if in_reals { quantized::stored(view, value, array) } else { array };
+        let stored = |(value, array)| match quantized::quant_of(view, value).filter(|_| in_reals) {
+            Some(quant) => stepdown_kernels::quantize(array, quant),
+            None => array,
+        };
         Ok(node.results().zip(arrays).map(stored).map(Datum::Array).collect())
     }
 }

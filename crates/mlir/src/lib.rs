@@ -15,7 +15,9 @@ mod syntax;
 mod text;
 
 pub use dims::parse_dim;
-pub use print::{Change, Line, Style, diff, lines, print, print_attr, print_diff, print_generic, print_op};
+pub use print::{
+    Change, Line, Style, diff, lines, print, print_attr, print_diff, print_generic, print_op, write_whole,
+};
 
 use std::sync::Arc;
 use stepdown_ir::{Graph, Result, Source};

@@ -1,9 +1,9 @@
 //! Applies rules from a worklist, and commits their patches.
 
 use crate::analysis::holds_tensor_code;
-use crate::pipeline::{PASSES, all_rules};
+use crate::pipeline::{PASSES, Pass, TO_STABLEHLO, all_rules};
 use crate::simplify::sharing::SeenOps;
-use crate::{Action, Outcome, Rule, Settings, Skip, export_check, prepare};
+use crate::{Action, Outcome, Rule, Settings, Skip, export_check, prepare, raise};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use stepdown_ir::{Error, Function, Graph, Node, OpId, OpTag, Patch, Region, Result, View};
@@ -23,29 +23,57 @@ pub struct Progress {
 
 /// Rewrites `graph` into LiteRT operators. After an error it holds the history up to there.
 pub fn run(graph: &mut Graph, settings: &Settings, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+    check_settings(graph.head(), settings)?;
+    if !settings.changes_tflite() && graph.head().nodes().all(stepdown_tflite::is_writable) {
+        return Ok(());
+    }
+    let raises = graph.is_from_tflite() || settings.optimize || graph.head().nodes().any(raise::is_stranded);
+    let passes: Vec<&Pass> = PASSES.iter().filter(|pass| raises || pass.stage != "raise").collect();
+    run_passes(graph, &passes, settings, progress)?;
+    export_check::check(graph.head(), settings)
+}
+
+/// Rewrites `graph` into StableHLO that other tools take.
+pub fn to_stablehlo(
+    graph: &mut Graph,
+    settings: &Settings,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<()> {
+    check_settings(graph.head(), settings)?;
+    let passes: Vec<&Pass> =
+        PASSES.iter().take_while(|pass| pass.stage != "raise").chain(TO_STABLEHLO).collect();
+    run_passes(graph, &passes, settings, progress)?;
+    export_check::check_plain(graph.head())
+}
+
+fn check_settings(view: View, settings: &Settings) -> Result<()> {
     for name in &settings.disabled {
         rule_named(name, settings)?;
     }
-    prepare::check_source(graph.head(), settings)?;
-    if graph.is_from_tflite()
-        && !settings.changes_tflite()
-        && graph.head().nodes().all(stepdown_tflite::is_writable)
-    {
-        return Ok(());
-    }
-    for (index, pass) in PASSES.iter().enumerate() {
-        let fraction = index as f32 / PASSES.len() as f32;
+    prepare::check_source(view, settings)
+}
+
+fn run_passes(
+    graph: &mut Graph,
+    passes: &[&Pass],
+    settings: &Settings,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<()> {
+    for (index, pass) in passes.iter().enumerate() {
+        let fraction = index as f32 / passes.len() as f32;
         let extra =
             settings.extra_rules.iter().filter(|(stage, _)| *stage == pass.stage).map(|&(_, rule)| rule);
         let enabled = |rule: &&Rule| !settings.disabled.iter().any(|name| name == rule.info.name);
         let rules = extra.chain(pass.rules()).filter(enabled).collect();
         let mut report = |steps| progress(Progress { stage: pass.stage, steps, fraction });
         Driver::new(graph, rules, pass.stage).run(settings, &mut report)?;
-        if pass.rules().any(|rule| rule.info.name == "refine_shapes") {
+        if pass.stage == "raise" {
+            raise::check_loops(graph.head())?;
+        } else if pass.rules().any(|rule| rule.info.name == "refine_shapes") && !graph.is_from_tflite() {
             export_check::check_refined(graph.head())?;
         }
     }
-    export_check::check(graph.head(), settings)
+    Ok(())
 }
 
 /// Applies only the rules called `names`, together, until none of them applies.
@@ -133,13 +161,21 @@ impl<'g> Driver<'g> {
         let view = self.graph.head();
         let node = view.node(id);
         // Reducers and comparators stay as they are once prepared, for their op's lowering to read.
-        let enters_scalar_regions = matches!(self.stage, "prepare" | "import");
+        let enters_scalar_regions = matches!(self.stage, "prepare" | "import" | "raise");
         if !view.contains(id) || !(enters_scalar_regions || holds_tensor_code(node.parent())) {
+            return Ok(None);
+        }
+        // An operator of a `.tflite` may keep sizes that are not known, which rules would take to be equal.
+        let is_open = |value| raise::is_open(view.full_type(value));
+        if self.stage != "raise"
+            && view.graph().is_from_tflite()
+            && node.inputs().chain(node.results()).any(is_open)
+        {
             return Ok(None);
         }
         let tag = node.tag();
         // A rule would take the integers for the numbers that they stand for.
-        let is_off_limits = node.takes_only_tensors() && node.is_quantized();
+        let is_off_limits = node.takes_only_tensors() && node.is_quantized() && self.stage != "raise";
         let candidates = self.by_root.entry(tag).or_insert_with(|| {
             let starts_here = |rule: &&Rule| match rule.action {
                 Action::Op { root, .. } => root.is_none_or(|root| root == tag),

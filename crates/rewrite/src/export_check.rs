@@ -18,7 +18,7 @@ pub fn check(view: View, settings: &Settings) -> Result<()> {
             offenders.extend(objection(node, settings).map(|why| (node, why)))
         });
     }
-    report(offenders)
+    report("convert", offenders)
 }
 
 /// Rules take equal sizes to be proven equal, so none may be a bare `?` when they run.
@@ -46,14 +46,25 @@ pub fn check_refined(view: View) -> Result<()> {
             }
         });
     }
-    report(offenders)
+    report("convert", offenders)
+}
+
+/// Holds a raised graph against what other tools take.
+pub fn check_plain(view: View) -> Result<()> {
+    let mut offenders = Vec::new();
+    for function in view.entries() {
+        each_op(view.region(function.region), &mut |node| {
+            offenders.extend(crate::raise::plain::objection(node).map(|why| (node, why)))
+        });
+    }
+    report("raise", offenders)
 }
 
 /// One entry for each kind of problem, however often it occurs.
-fn report(offenders: Vec<(Node, Refusal)>) -> Result<()> {
+fn report(goal: &str, offenders: Vec<(Node, Refusal)>) -> Result<()> {
     let (mut diagnostics, mut index) = (Vec::<Diagnostic>::new(), FxHashMap::default());
     for (node, Refusal { reason, remedy }) in offenders {
-        let message = format!("cannot convert {}: {reason}", title(node));
+        let message = format!("cannot {goal} {}: {reason}", title(node));
         let at = *index.entry(message.clone()).or_insert_with(|| {
             let (location, help) = ((**node.location()).clone(), Some(remedy.unwrap_or(REWRITE_IT).into()));
             diagnostics.push(Diagnostic { message, location, help, ops: Vec::new() });
@@ -79,6 +90,9 @@ fn visit<'g>(region: Region<'g>, each: &mut dyn FnMut(Node<'g>)) {
 fn title(node: Node) -> String {
     match node.op {
         Op::CustomCall(call) => format!("the custom call `{}`", call.call_target_name),
+        Op::Opaque(op) if let Some(code) = op.attrs.get("custom_code").and_then(|code| code.as_str()) => {
+            format!("the custom op `{code}`")
+        }
         Op::Return(_) => "the model's inputs and outputs".into(),
         _ => format!("`{}`", node.name()),
     }

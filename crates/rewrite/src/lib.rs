@@ -24,14 +24,16 @@ mod onnx;
 mod pipeline;
 mod prepare;
 mod quantized;
+mod raise;
 mod recognize;
 mod simplify;
 
-pub use driver::{Progress, apply, run};
+pub use driver::{Progress, apply, run, to_stablehlo};
 pub use edit::{Edit, Val};
 pub use import::Dialect;
 pub use pipeline::{rules, why_not};
 pub use prepare::assumptions;
+pub use raise::UNPACKING;
 pub use rule::{Action, Outcome, Refusal, Rule, Skip};
 
 use stepdown_ir::Weight;
@@ -49,6 +51,8 @@ pub struct Settings {
     pub weights: Vec<(String, Weight)>,
     /// Computes f64 in f32, which LiteRT's kernels require.
     pub f64_as_f32: bool,
+    /// Rewrites the operators of a `.tflite` too.
+    pub optimize: bool,
     /// Further rules, each tried first in the stage of that name.
     pub extra_rules: Vec<(&'static str, &'static Rule)>,
 }
@@ -56,7 +60,7 @@ pub struct Settings {
 impl Settings {
     /// Unless something asks for a change, a `.tflite` is written as it was read.
     fn changes_tflite(&self) -> bool {
-        !(self.shapes.is_empty() && self.dims.is_empty() && self.weights.is_empty())
+        self.optimize || !(self.shapes.is_empty() && self.dims.is_empty() && self.weights.is_empty())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::analysis::has_size;
 use crate::{
-    Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, quantized, recognize, simplify,
+    Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, quantized, raise, recognize,
+    simplify,
 };
 use stepdown_ir::{Dim, OpId, RuleInfo, View};
 
@@ -54,6 +55,7 @@ pub(crate) static PASSES: &[Pass] = &[
         onnx::quantized::RULES,
         onnx::control_flow::RULES
     ),
+    pass!("raise": raise::RULES),
     pass!("prepare": quantized::types::RULES, quantized::types::END_RULES, prepare::floats::RULES),
     pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES, quantized::marks::RULES),
     pass!("prepare": prepare::functions::LATE_RULES, simplify::weights::RULES),
@@ -127,10 +129,17 @@ pub(crate) static PASSES: &[Pass] = &[
     pass!("legalize": quantized::marks::LEGALIZING),
 ];
 
+/// What follows the first stages when the goal is StableHLO for other tools.
+pub(crate) static TO_STABLEHLO: &[Pass] = &[
+    pass!("raise": raise::RULES, raise::EXPANDING),
+    pass!("raise": prepare::functions::LATE_RULES, raise::plain::RULES),
+];
+
 /// Every rule once, with the first stage it runs in.
 pub(crate) fn all_rules() -> Vec<(&'static str, &'static Rule)> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let listed = PASSES.iter().flat_map(|pass| pass.rules().map(|rule| (pass.stage, rule)));
+    let listed =
+        PASSES.iter().chain(TO_STABLEHLO).flat_map(|pass| pass.rules().map(|rule| (pass.stage, rule)));
     listed.filter(|(_, rule)| seen.insert(rule.info.name)).collect()
 }
 
@@ -141,8 +150,12 @@ pub fn rules() -> Vec<(&'static str, &'static RuleInfo)> {
 
 /// The rules whose pattern matches `op` at this step but which decline it, each with its reason.
 pub fn why_not(view: View, op: OpId) -> Vec<(&'static RuleInfo, Refusal)> {
-    let verdict = |(_, rule): (&str, &'static Rule)| {
+    // What the later stages make is never raised.
+    let maker = view.graph().steps().get(view.node(op).created().wrapping_sub(1));
+    let is_early = maker.is_none_or(|step| matches!(step.stage, "prepare" | "import" | "raise"));
+    let verdict = |(stage, rule): (&str, &'static Rule)| {
         let Action::Op { apply, .. } = rule.action else { return None };
+        (is_early || stage != "raise").then_some(())?;
         if let Err(Skip::Refused(refusal)) = apply(view.node(op)) {
             Some((&rule.info, refusal))
         } else {

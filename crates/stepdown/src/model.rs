@@ -32,6 +32,14 @@ pub struct Progress {
     pub fraction: f32,
 }
 
+fn rewriting(progress: &mut dyn FnMut(Progress)) -> impl FnMut(rewrite::Progress) {
+    |at| progress(Progress { phase: "rewrite", detail: at.stage, fraction: at.fraction })
+}
+
+fn unreadable(error: Error) -> Error {
+    Error::internal(format!("the written file cannot be read back: {error}"))
+}
+
 impl Model {
     /// Reads the graph of a model, or of the `.onnx` in a zip archive. Weights stay in `source`, which must not change while the model is in use.
     pub fn open(source: Arc<dyn Source>) -> Result<Model> {
@@ -116,7 +124,47 @@ impl Model {
 
     /// Every rewrite but those of the quantization that it gives back, if any is asked for.
     fn lower(&mut self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Option<Recipe>> {
-        let recipe = quantizing::requested(options)?;
+        let (recipe, mut settings) = (quantizing::requested(options)?, self.settings(options)?);
+        if recipe.is_some() && self.graph.is_from_tflite() {
+            settings.optimize = true;
+            settings.extra_rules.push(("raise", &rewrite::UNPACKING));
+        }
+        rewrite::run(&mut self.graph, &settings, &mut rewriting(progress))?;
+        if settings.optimize || !self.graph.is_from_tflite() {
+            quantize::absorb(&mut self.graph, &options.disable)?;
+        }
+        Ok(recipe)
+    }
+
+    /// Writes the model as StableHLO text that other tools take. After an error, `out` must be thrown away.
+    pub fn raise(
+        &mut self,
+        options: &Options,
+        out: &mut dyn Output,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Option<eval::Check>> {
+        let settings = self.settings(options)?;
+        rewrite::to_stablehlo(&mut self.graph, &settings, &mut rewriting(progress))?;
+        // The module's attributes are about the file that it came from.
+        let attrs = std::mem::take(&mut self.graph.attrs);
+        let written = stepdown_mlir::write_whole(self.graph.head(), &eval::load, out);
+        self.graph.attrs = attrs;
+        written?;
+        let mut report = Report::new(options);
+        if options.check {
+            self.check(
+                &stepdown_mlir::read(out.read_back()?).map_err(unreadable)?,
+                options,
+                &mut report,
+                progress,
+            )?;
+        }
+        self.warnings.extend(report.check.iter().flat_map(|check| check.notes.clone()));
+        Ok(report.check)
+    }
+
+    /// Binds the weights that `options` give, and says what else they mean for the rules.
+    fn settings(&mut self, options: &Options) -> Result<Settings> {
         if !self.graph.steps().is_empty() {
             return Err(Error::usage("the model has been rewritten already").help("open it again"));
         }
@@ -135,18 +183,15 @@ impl Model {
         weights::require_constants(source)?;
         weights::require_arguments(source, &self.bound)?;
         let is_rewrite = |name: &str| quantize::RULES.iter().all(|rule| rule.name != name);
-        let settings = Settings {
+        Ok(Settings {
             disabled: options.disable.iter().filter(|name| is_rewrite(name)).cloned().collect(),
             shapes: options.shapes.clone().into_iter().collect(),
             dims: options.dims.clone().into_iter().collect(),
             weights: self.bound.clone(),
             f64_as_f32: options.f64_as_f32,
+            optimize: options.optimize,
             extra_rules: options.extra_rules.clone(),
-        };
-        rewrite::run(&mut self.graph, &settings, &mut |at| {
-            progress(Progress { phase: "rewrite", detail: at.stage, fraction: at.fraction })
-        })?;
-        quantize::absorb(&mut self.graph, &options.disable).map(|()| recipe)
+        })
     }
 
     fn write_and_check(
@@ -167,8 +212,6 @@ impl Model {
             return Ok(());
         }
 
-        let unreadable =
-            |error: Error| Error::internal(format!("the written file cannot be read back: {error}"));
         let mut written = tflite::read(out.read_back()?).map_err(unreadable)?;
         if !self.graph.is_from_tflite() {
             // Every shape that it declares is then held against the true one.
@@ -282,6 +325,10 @@ impl Model {
     /// The inputs of one of the source's functions, taken from `arrays` by name or by position.
     pub fn inputs_from(&self, function: &Function, arrays: &Arrays) -> Result<Vec<Tensor>> {
         Ports::inputs(self.runnable(), function).all_from(arrays)
+    }
+
+    pub fn output_names(&self, function: &Function) -> Vec<String> {
+        Ports::outputs(self.runnable(), function).entries.into_iter().map(|(name, _)| name).collect()
     }
 
     /// Evaluates one of the source's functions.

@@ -19,6 +19,7 @@ pub struct Options {
     #[serde(skip)]
     pub weights: Option<Attachment>,
     pub f64_as_f32: bool,
+    pub optimize: bool,
     pub disable: Vec<String>,
     pub quantize: Option<Precision>,
     #[serde(skip)]
@@ -93,6 +94,7 @@ pub const OPTIONS: &[OptionInfo] = {
         result("dims", "dim", Map, "NAME=4", "Fix a symbolic dimension"),
         result("weights", "weights", File, "W.npz", "Bind inputs to the arrays of an .npz or safetensors file"),
         result("f64_as_f32", "f64-as-f32", Flag, "", "Compute f64 in f32, as LiteRT's kernels require"),
+        result("optimize", "optimize", Flag, "", "Rewrite a .tflite too, instead of keeping its operators"),
         result("disable", "disable", List, "RULE", "Switch a rule off"),
         result("quantize", "quantize", Choice, "fp16|weight-int8|weight-int4|dynamic|int8|int16x8", "Store weights, and perhaps activations, in fewer bits"),
         result("calibration", "calibration", File, "X.npz", "Real inputs, from which ranges come: an .npz, an .npy or a folder of pictures"),
@@ -137,6 +139,7 @@ impl Default for Options {
             aim_db: None,
             floor_db: None,
             check: true,
+            optimize: false,
             check_steps: false,
             inputs: None,
             extra_rules: Vec::new(),
@@ -205,6 +208,7 @@ impl Options {
             Some(("shapes", info)) => insert(&mut self.shapes, info, text, parse_shape)?,
             Some(("dims", info)) => insert(&mut self.dims, info, text, |size| size.parse().ok())?,
             Some(("f64_as_f32", _)) => self.f64_as_f32 = true,
+            Some(("optimize", _)) => self.optimize = true,
             Some(("disable", _)) => self.disable.extend(text.split(',').map(|rule| rule.trim().to_owned())),
             Some(("quantize", info)) => self.quantize = word(info, text)?,
             Some(("preprocess", _)) => {
@@ -245,6 +249,7 @@ impl Options {
             "dims" => self.dims.iter().map(|(name, size)| format!("{name}={size}")).collect(),
             "weights" => file(&self.weights),
             "f64_as_f32" => flag(self.f64_as_f32),
+            "optimize" => flag(self.optimize),
             "disable" => self.disable.clone(),
             "quantize" => spelled(&self.quantize),
             "calibration" => file(&self.calibration),

@@ -1,8 +1,8 @@
 //! Reads and writes `.tflite` files, and knows what LiteRT's kernels support.
 
-pub mod quantized;
 mod archive;
 mod carried;
+pub mod quantized;
 mod read;
 mod schema;
 pub mod support;

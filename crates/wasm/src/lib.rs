@@ -6,3 +6,4 @@ mod picture;
 mod session;
 mod sink;
 mod source;
+mod tensors;

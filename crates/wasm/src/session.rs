@@ -4,10 +4,12 @@ use crate::js::{Answer, from_js, object, to_js};
 use crate::options::options;
 use crate::sink::Sink;
 use crate::source::{self, Readable};
+use crate::tensors;
 use js_sys::{Function, Uint32Array};
 use stepdown::Model;
 use stepdown::eval::{self, Kernels, RunOptions};
 use stepdown::ir::{Error, ErrorKind, OpId};
+use stepdown::mlir::{self, Style};
 use stepdown_debugger::{History, Opened, Rule, Tensors};
 use stepdown_layout::Item;
 use wasm_bindgen::prelude::*;
@@ -20,6 +22,11 @@ pub struct Session {
     /// The last answers that took long, with their questions, for paging through them.
     found: Option<((usize, String), Vec<Item>)>,
     tensors: Option<Tensors>,
+}
+
+/// A listener that throws does not stop the work.
+fn teller(listener: &Function) -> impl FnMut(stepdown::Progress) {
+    |progress| _ = listener.call1(&JsValue::NULL, &to_js(&progress))
 }
 
 impl Session {
@@ -55,9 +62,7 @@ impl Session {
 
     /// Returns the report, which holds the error if there is one.
     pub fn convert(&mut self, settings: JsValue, mut sink: Sink, on_progress: &Function) -> Answer {
-        // A listener that throws does not stop the conversion.
-        let mut tell = |progress| _ = on_progress.call1(&JsValue::NULL, &to_js(&progress));
-        let report = self.opened.model()?.convert(&options(settings)?, &mut sink, &mut tell);
+        let report = self.opened.model()?.convert(&options(settings)?, &mut sink, &mut teller(on_progress));
         let refusal = report.error.iter().filter(|error| error.kind != ErrorKind::Check);
         self.blocked =
             refusal.flat_map(|error| &error.diagnostics).flat_map(|fault| &fault.ops).copied().collect();
@@ -66,9 +71,46 @@ impl Session {
     }
 
     /// Takes the steps that `convert` would, as far as they go, and writes nothing.
-    pub fn rewrite(&mut self, settings: JsValue) -> Answer<()> {
-        _ = self.opened.model()?.rewrite(&options(settings)?, &mut |_| {});
-        Ok(())
+    /// Returns the refusal, if there is one.
+    pub fn rewrite(&mut self, settings: JsValue, on_progress: &Function) -> Answer {
+        Ok(to_js(&self.opened.model()?.rewrite(&options(settings)?, &mut teller(on_progress)).err()))
+    }
+
+    /// Writes StableHLO text, and returns the check.
+    pub fn raise(&mut self, settings: JsValue, mut sink: Sink, on_progress: &Function) -> Answer {
+        Ok(to_js(&self.opened.model()?.raise(&options(settings)?, &mut sink, &mut teller(on_progress))?))
+    }
+
+    /// Writes the graph of `step` as text that opens again.
+    pub fn save(&self, step: usize, mut sink: Sink) -> Answer<()> {
+        Ok(mlir::write_whole(self.history().view(step), &eval::load, &mut sink)?)
+    }
+
+    pub fn text(&self, step: usize, full: bool) -> String {
+        let (view, style) =
+            (self.history().view(step), Style { load: Some(&eval::load), ..Style::default() });
+        if full {
+            mlir::print_generic(view, &Style { max_elements: usize::MAX, ..style })
+        } else {
+            mlir::print(view, &style)
+        }
+    }
+
+    pub fn diff(&self, step: usize) -> String {
+        let style = Style { load: Some(&eval::load), ..Style::default() };
+        mlir::print_diff(self.opened.model_at(0).graph(), step, &style)
+    }
+
+    /// The inputs are `tensors`, or else in the file of the option `inputs`.
+    pub fn run(&mut self, function: Option<String>, tensors: JsValue, settings: JsValue) -> Answer {
+        let model = self.opened.model()?;
+        model.prepare_to_run()?;
+        let function = model.function(function.as_deref())?;
+        let inputs = match options(settings)?.inputs {
+            Some(file) => file.read(|arrays| model.inputs_from(function, arrays))?,
+            None => model.inputs_from(function, &tensors::from_js(tensors)?)?,
+        };
+        Ok(tensors::to_js(model.output_names(function), model.run(function, &inputs)?))
     }
 
     pub fn outline(&self) -> JsValue {

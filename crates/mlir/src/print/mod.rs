@@ -76,6 +76,15 @@ pub fn print_generic(view: View, style: &Style) -> String {
     text_of(&module_lines(Printer { is_generic: true, ..Printer::new(view, style) }))
 }
 
+/// Writes [`print_generic`] with every constant, line by line, which spares a copy of the whole text.
+pub fn write_whole(view: View, load: &Load, out: &mut dyn std::io::Write) -> Result<()> {
+    let style = Style { max_elements: usize::MAX, load: Some(load) };
+    for line in module_lines(Printer { is_generic: true, ..Printer::new(view, &style) }) {
+        writeln!(out, "{line}")?;
+    }
+    Ok(out.flush()?)
+}
+
 fn module_lines(mut printer: Printer) -> Vec<Line> {
     let (view, style) = (printer.view, printer.style);
     let attrs = &view.graph().attrs;

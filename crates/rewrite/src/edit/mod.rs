@@ -115,6 +115,10 @@ impl<'e> Edit<'e> {
             );
         };
         let results = self.all(results);
+        // Folding would take the integers for the numbers that they stand for.
+        if types.iter().chain(declared).any(|ty| ty.as_tensor().is_some_and(|ty| ty.quant().is_some())) {
+            return results;
+        }
         if let [result] = results[..]
             && let Some(sizes) =
                 result.full_type().as_tensor().and_then(|ty| self.fold_sizes(&op, operands, ty))
@@ -139,6 +143,13 @@ impl<'e> Edit<'e> {
 
     pub fn add_typed(&'e self, op: impl Into<Op>, operands: &[Val<'e>], ty: TensorType) -> Val<'e> {
         self.add_op(op, operands, &[], &[ty.into()])[0]
+    }
+
+    /// The root on its own operands, with other regions or result types.
+    pub fn copy_root(&'e self, bodies: &[Body], declared: &[Type]) -> Vec<Val<'e>> {
+        let results = self.add_op(self.root.op.clone(), &self.operands(), bodies, declared);
+        self.builder.borrow_mut().set_origin(self.root.id);
+        results
     }
 
     /// The root, an elementwise op, on operands of other shapes.

@@ -116,8 +116,16 @@ impl<'e> Operator<'e> {
         for position in node.attrs.read::<Vec<usize>>("absent")? {
             inputs.insert(position.min(inputs.len()), None);
         }
+        Ok(Operator::with_inputs(edit, node, inputs))
+    }
+
+    pub fn with_inputs(
+        edit: &'e Edit<'e>,
+        node: Node<'e, Opaque>,
+        inputs: Vec<Option<Val<'e>>>,
+    ) -> Operator<'e> {
         let opset = node.attrs.get("opset").and_then(Attr::as_int).unwrap_or(i64::MAX);
-        Ok(Operator { edit, node, kind: node.op.name.rsplit('.').next().unwrap_or_default(), opset, inputs })
+        Operator { edit, node, kind: node.op.name.rsplit('.').next().unwrap_or_default(), opset, inputs }
     }
 
     pub fn optional(&self, index: usize) -> Option<Val<'e>> {

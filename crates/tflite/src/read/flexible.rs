@@ -29,20 +29,32 @@ impl Decoder<'_> {
         Some(match kind {
             1 => Attr::Int((bits << unused) as i64 >> unused),
             2 => Attr::Int(bits as i64),
-            3 => Attr::Float(Real(if slot == 8 { f64::from_bits(bits) } else { f32::from_bits(bits as u32).into() })),
+            3 => Attr::Float(Real(if slot == 8 {
+                f64::from_bits(bits)
+            } else {
+                f32::from_bits(bits as u32).into()
+            })),
             26 => Attr::Bool(bits != 0),
             // Keys and strings both end in a zero.
             4 | 5 => {
-                let text = std::ffi::CStr::from_bytes_until_nul(&self.bytes[start()?..]).ok()?.to_str().ok()?;
+                let text =
+                    std::ffi::CStr::from_bytes_until_nul(&self.bytes[start()?..]).ok()?.to_str().ok()?;
                 self.budget = self.budget.checked_sub(text.len())?;
                 Attr::Text(text.into())
             }
             9 => {
                 let field = start()?.checked_sub(3 * width)?;
-                let key_width = self.size(field + width, width).filter(|width| matches!(width, 1 | 2 | 4 | 8))?;
-                let keys = self.items(field.checked_sub(self.size(field, width)?)?, key_width, Some(4), depth)?;
+                let key_width =
+                    self.size(field + width, width).filter(|width| matches!(width, 1 | 2 | 4 | 8))?;
+                let keys =
+                    self.items(field.checked_sub(self.size(field, width)?)?, key_width, Some(4), depth)?;
                 let entry = |(key, value): (&Attr, Attr)| Some((key.as_str()?.into(), value));
-                Attr::Dict(Attrs(keys.iter().zip(self.items(start()?, width, None, depth)?).map(entry).collect::<Option<_>>()?))
+                Attr::Dict(Attrs(
+                    keys.iter()
+                        .zip(self.items(start()?, width, None, depth)?)
+                        .map(entry)
+                        .collect::<Option<_>>()?,
+                ))
             }
             10 => Attr::List(self.items(start()?, width, None, depth)?),
             11..=15 | 36 => Attr::List(self.items(start()?, width, Some(kind - 10), depth)?),
@@ -55,7 +67,8 @@ impl Decoder<'_> {
         let (count, depth) = (self.size(start.checked_sub(width)?, width)?, depth.checked_sub(1)?);
         let types = start.checked_add(count.checked_mul(width)?)?;
         let item = |index: usize| {
-            let packed = kind.map(|kind| kind << 2).or_else(|| self.bytes.get(types..)?.get(index).copied())?;
+            let packed =
+                kind.map(|kind| kind << 2).or_else(|| self.bytes.get(types..)?.get(index).copied())?;
             self.value(start + index * width, width, packed, depth)
         };
         (0..count).map(item).collect()
@@ -74,7 +87,9 @@ pub fn attrs(op: &str, bytes: &[u8]) -> Option<Attrs> {
     let mut attrs = Attrs::default();
     let [ref rest @ .., packed, width] = *bytes else { return Some(attrs) };
     let mut decoder = Decoder { bytes, budget: 16 * bytes.len() };
-    let Attr::Dict(entries) = decoder.value(rest.len().checked_sub(width.into())?, width.into(), packed, 3)? else {
+    let Attr::Dict(entries) =
+        decoder.value(rest.len().checked_sub(width.into())?, width.into(), packed, 3)?
+    else {
         return None;
     };
     for (key, value) in entries.0 {

@@ -43,7 +43,7 @@ impl Reader<'_> {
         self.builder.location = location.clone();
         let name = format!("tfl.{}", name.to_lowercase());
         let Settings { attrs, bodies, .. } = &settings;
-        let typed = self.typed(&name, &settings, &operands);
+        let typed = self.typed(&name, &settings, &operands).filter(|_| settings.is_understood);
         let add = |op: Op| self.builder.add(op.clone(), &operands, bodies, &results).ok().zip(Some(op));
         let (values, op) = match typed.and_then(add) {
             Some(added) => added,
@@ -153,8 +153,7 @@ impl Reader<'_> {
             return read(code, &attrs).filter(|_| code.starts_with("stablehlo."));
         }
         let Some(op) = read(name, attrs) else {
-            let op = read(&format!("stablehlo.{}", name.strip_prefix("tfl.stablehlo_")?), attrs);
-            return op.filter(|_| settings.is_understood);
+            return read(&format!("stablehlo.{}", name.strip_prefix("tfl.stablehlo_")?), attrs);
         };
         let types: Vec<_> =
             operands.iter().filter_map(|&value| self.builder.full_type(value).as_tensor()).collect();

@@ -54,4 +54,3 @@ pub fn option(table: Option<Table>, field: &Field) -> Result<Option<(Attr, bool)
     };
     Ok(Some((attr.unwrap_or(Attr::Int(value)), value == default)))
 }
-
