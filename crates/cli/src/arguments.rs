@@ -25,8 +25,12 @@ fn options(wanted: fn(&OptionInfo) -> bool) -> impl Iterator<Item = Arg> {
 
 pub fn command() -> Command {
     let model = || {
-        path("model", "MODEL", "StableHLO, a JAX export, ONNX or a .tflite; - is standard input")
-            .required(true)
+        path(
+            "model",
+            "MODEL",
+            "StableHLO, a JAX export, ONNX, a SavedModel, a GraphDef or a .tflite; - is standard input",
+        )
+        .required(true)
     };
     let output = |name| {
         path("output", name, "The file to write; - is standard output")
@@ -75,7 +79,7 @@ pub fn command() -> Command {
         .args(options(|info| info.key == "inputs").map(|arg| arg.requires("check_steps")));
     Command::new("stepdown")
         .version(env!("CARGO_PKG_VERSION"))
-        .about("Converts StableHLO and ONNX models to LiteRT, shows every rewrite, and checks the numbers")
+        .about("Converts StableHLO, TensorFlow and ONNX models to LiteRT, shows every rewrite, and checks the numbers")
         .after_help("Exit status: 0 done, 1 refused, 2 wrong usage, 3 the check failed.")
         .subcommand_required(true)
         .arg_required_else_help(true)

@@ -105,7 +105,12 @@ impl<'a> Session<'a> {
             writeln!(file)?;
             file.commit()?;
         }
-        if let Some(error) = report.error {
+        if let Some(mut error) = report.error {
+            if let Some((last, partition)) = error.diagnostics.last_mut().zip(report.partition) {
+                last.help = Some(
+                    last.help.iter().cloned().chain(ways_to_cut(&partition)).collect::<Vec<_>>().join("\n"),
+                );
+            }
             return Err(error);
         }
         output.commit()?;
@@ -220,6 +225,15 @@ pub fn rules() -> Result<()> {
             .iter()
             .map(|(stage, rule)| (None, format!("{stage:10} {:width$}  {}", rule.name, rule.summary))),
     )
+}
+
+fn ways_to_cut(partition: &stepdown::Partition) -> impl Iterator<Item = String> {
+    let ways = [("before", "to", &partition.to), ("after", "from", &partition.from)];
+    ways.into_iter().filter(|(.., tensors)| !tensors.is_empty()).map(|(side, flag, tensors)| {
+        let flags: String =
+            tensors.iter().map(|name| format!(" --{flag} {}", stepdown::quoted(name))).collect();
+        format!("to convert the part {side} all that is refused, add{flags}")
+    })
 }
 
 fn size(bytes: u64) -> String {

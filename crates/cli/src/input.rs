@@ -63,7 +63,7 @@ pub fn open(path: &Path) -> Result<Arc<dyn Source>> {
     Ok(Arc::new(source.map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))?))
 }
 
-/// `path`, or the one `.onnx` in it if it is a folder.
+/// `path`, or the one `.onnx` or `saved_model.pb` in it if it is a folder.
 pub fn model_path(path: &Path) -> Result<PathBuf> {
     if !path.is_dir() {
         return Ok(path.to_owned());

@@ -75,11 +75,10 @@ fn render(diagnostic: &Diagnostic, model: Option<(&Path, &dyn Source)>) -> Strin
         }
     }
     let source = location.source.as_ref().map(ToString::to_string);
-    for (label, note) in [
-        ("layer", location.path.as_deref()),
-        ("source", source.as_deref()),
-        ("help", diagnostic.help.as_deref()),
-    ] {
+    for (label, note) in [("layer", location.path.as_deref()), ("source", source.as_deref())]
+        .into_iter()
+        .chain(diagnostic.help.iter().flat_map(|help| help.lines()).map(|help| ("help", Some(help))))
+    {
         note.into_iter().for_each(|note| line(format!("  {label}: {note}")));
     }
     text

@@ -27,6 +27,8 @@ impl Place {
         let label = match (owner.op, owner.regions().len()) {
             (Op::While(_) | Op::LiteWhile(_), 2) => ["loop condition", "loop body"][index].into(),
             (Op::If(_) | Op::LiteIf(_), 2) => ["then", "else"][index].into(),
+            (Op::Opaque(op), 2) if op.name.contains("While") => ["loop condition", "loop body"][index].into(),
+            (Op::Opaque(op), 2) if op.name.contains("If") => ["then", "else"][index].into(),
             (_, 1) => "region".into(),
             _ => format!("region {index}"),
         };

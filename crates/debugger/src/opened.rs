@@ -16,15 +16,16 @@ pub enum Opened {
 }
 
 impl Opened {
-    /// Each file is a model, a log of `--mlir-print-ir-after-all`, or lies beside an ONNX model.
+    /// Each file is a model, a log of `--mlir-print-ir-after-all`, or lies beside an ONNX model or in a SavedModel.
     pub fn read(files: &[File]) -> Result<Opened> {
-        let is_onnx = |name: &str| model_among(&[name]).is_ok();
-        let has_onnx = files.iter().any(|(name, _)| is_onnx(name));
-        // Only the name tells a model from the other things in an ONNX model's folder.
+        let is_bundled = |name: &str| model_among(&[name]).is_ok();
+        let has_bundle = files.iter().any(|(name, _)| is_bundled(name));
+        // Only the name tells a model from the other things in a model's folder.
         let is_model = |(name, _): &&File| {
-            !has_onnx
-                || is_onnx(name)
-                || MODEL_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
+            !has_bundle
+                || is_bundled(name)
+                || !name.contains("assets")
+                    && MODEL_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
         };
         let (models, others): (Vec<&File>, Vec<&File>) = files.iter().partition(is_model);
 
@@ -40,7 +41,7 @@ impl Opened {
                 passes.extend(log::read(&**source).map_err(named)?);
                 continue;
             }
-            let model = match is_onnx(name) {
+            let model = match is_bundled(name) {
                 true => Model::open_files(&others.iter().copied().chain([file]).cloned().collect::<Vec<_>>()),
                 false => Model::open(source.clone()),
             };

@@ -254,7 +254,7 @@ impl<'g> Builder<'g> {
         Ok(Body { region: open.id, captures: open.captures })
     }
 
-    /// Copies the ops of `region` to here, and returns its results. `arguments` stand for its
+    /// Copies the ops of `region`, which may be of another graph, to here, and returns its results. `arguments` stand for its
     /// parameters, then its captures. The copies are located as if called from the current location.
     pub fn inline(&mut self, region: Region, arguments: &[Value]) -> Result<Vec<Value>, TypeError> {
         let params = region.params().iter().chain(region.captured());
@@ -271,7 +271,9 @@ impl<'g> Builder<'g> {
             let results = self.add(node.op.clone(), &mapped(&node.operands()), &bodies, &node.result_types());
             self.location = call.clone();
             copies.extend(node.results().zip(results?));
-            self.set_origin(node.id);
+            if std::ptr::eq(region.view.graph, self.view.graph) {
+                self.set_origin(node.id);
+            }
         }
         Ok(region.results().iter().map(|value| copies[value]).collect())
     }

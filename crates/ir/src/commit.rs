@@ -137,7 +137,8 @@ impl Graph {
         data.results.clone().all(|value| self.arena.values[value as usize].uses == 0) && !self.has_effect(id)
     }
 
-    fn has_effect(&self, id: OpId) -> bool {
+    /// Whether the op, or one in its regions, must stay although its results are unused.
+    pub fn has_effect(&self, id: OpId) -> bool {
         let data = &self.arena.ops[id.index()];
         let inner = |region: &RegionId| {
             let ops = self.arena.regions[region.index()].ops.iter();

@@ -113,6 +113,8 @@ pub struct Function {
 pub struct Graph {
     /// The module's own attributes, such as `mhlo.num_partitions`.
     pub attrs: Attrs,
+    /// The names that the file gives to values of the source, where its ops have names of their own.
+    pub value_names: Vec<(Value, Arc<str>)>,
     pub(crate) arena: Arena,
     /// Each with the steps during which it exists.
     pub(crate) functions: Vec<(Function, Range<u32>)>,

@@ -24,6 +24,14 @@ impl Type {
         self.as_tensor().unwrap_or(&NOT_A_TENSOR)
     }
 
+    /// The element type, also of a tensor without a rank.
+    pub fn elem(&self) -> Option<Elem> {
+        match self {
+            Type::Opaque(text) => Elem::from_name(text.strip_prefix("tensor<*x")?.strip_suffix('>')?),
+            _ => self.as_tensor().map(|ty| ty.elem),
+        }
+    }
+
     /// What is known from both types, or `None` if they cannot describe the same value.
     pub fn meet(&self, other: &Type) -> Option<Type> {
         match (self, other) {

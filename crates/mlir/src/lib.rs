@@ -53,6 +53,13 @@ pub fn read(source: Arc<dyn Source>) -> Result<Graph> {
     build::graph(module)
 }
 
+/// Reads the bytecode in `range` of `source`, as it runs on the platform of this index among those it is for.
+pub fn read_embedded(source: Arc<dyn Source>, range: std::ops::Range<u64>, platform: usize) -> Result<Graph> {
+    let mut module = bytecode::parse(source, range)?;
+    jax::apply_convention(&mut module, platform);
+    build::graph(module)
+}
+
 pub fn read_text(text: &str) -> Result<Graph> {
     read(Arc::new(text.as_bytes().to_vec()))
 }

@@ -64,7 +64,7 @@ impl Operation {
 }
 
 pub fn is_terminator(name: &str) -> bool {
-    matches!(name.rsplit('.').next(), Some("return" | "yield" | "fetch"))
+    matches!(name.rsplit('.').next(), Some("return" | "yield" | "Yield" | "fetch"))
 }
 
 /// A function type as an attribute: the list of parameter types, then that of result types.

@@ -38,6 +38,8 @@ struct Importer<'r> {
     /// The values of each open graph, innermost last. A function sees none but its own.
     scopes: Vec<Names>,
     nodes: usize,
+    /// Of the values in the model's own graph.
+    value_names: Vec<(Value, Arc<str>)>,
 }
 
 fn domain_name(domain: String) -> String {
@@ -67,6 +69,7 @@ pub fn read_model<'r>(reader: &'r Reader<'r>, files: &'r Files<'r>) -> Read<Grap
         functions: FxHashMap::default(),
         scopes: Vec::new(),
         nodes: 0,
+        value_names: Vec::new(),
     };
     for each in model.messages(model::FUNCTIONS) {
         let each = each?;
@@ -88,7 +91,9 @@ pub fn read_model<'r>(reader: &'r Reader<'r>, files: &'r Files<'r>) -> Read<Grap
         input_names: inputs.into_iter().map(|name| Some(name.into())).collect(),
         output_names: outputs.collect::<Read<_>>()?,
     });
-    Ok(importer.builder.into_graph()?)
+    let mut graph = importer.builder.into_graph()?;
+    graph.value_names = importer.value_names;
+    Ok(graph)
 }
 
 impl<'r> Importer<'r> {
@@ -232,6 +237,10 @@ impl<'r> Importer<'r> {
                 }
             }
         };
+        if context.depth == 0 && self.scopes.len() == 1 {
+            let named = results.iter().zip(&outputs).filter(|(_, name)| !name.is_empty());
+            self.value_names.extend(named.map(|(&value, name)| (value, name.as_str().into())));
+        }
         outputs.into_iter().zip(results).for_each(|(name, value)| self.define(name, value));
         Ok(())
     }

@@ -1,12 +1,6 @@
 //! The numbers of the fields that are read.
 
-macro_rules! fields {
-    ($($message:ident { $($field:ident = $number:literal)+ })+) => {
-        $(pub mod $message { $(pub const $field: u64 = $number;)+ })+
-    };
-}
-
-fields! {
+stepdown_protobuf::fields! {
     model { GRAPH = 7 OPSETS = 8 FUNCTIONS = 25 }
     opset { DOMAIN = 1 VERSION = 2 }
     function { NAME = 1 INPUTS = 4 OUTPUTS = 5 NODES = 7 OPSETS = 9 DOMAIN = 10 DEFAULTS = 11 OVERLOAD = 13 }

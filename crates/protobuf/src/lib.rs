@@ -2,9 +2,19 @@
 //!
 //! A message is decoded one level at a time, when it is asked for, so nesting costs no stack here.
 
+pub mod text;
+
 use std::cell::RefCell;
 use std::ops::Range;
 use stepdown_tensor::Source;
+
+/// Declares a module for each message, with the numbers of its fields.
+#[macro_export]
+macro_rules! fields {
+    ($($message:ident { $($field:ident = $number:literal)+ })+) => {
+        $(pub mod $message { $(pub const $field: u64 = $number;)+ })+
+    };
+}
 
 /// Reads are batched, because in a browser each costs a millisecond however small.
 const WINDOW: u64 = 256 << 10;

@@ -60,6 +60,12 @@ fn run_passes(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<()> {
     for (index, pass) in passes.iter().enumerate() {
+let refines = pass.rules().any(|rule| rule.info.name == "refine_shapes");
+let imported = passes[..index].iter().any(|pass| pass.stage == "import");
+// Shapes are refined a second time only for what importing has brought to light.
+if refines && imported && graph.steps().last().is_none_or(|step| step.stage != "import") {
+continue;
+}
         let fraction = index as f32 / passes.len() as f32;
         let extra =
             settings.extra_rules.iter().filter(|(stage, _)| *stage == pass.stage).map(|&(_, rule)| rule);
@@ -69,10 +75,21 @@ fn run_passes(
         Driver::new(graph, rules, pass.stage).run(settings, &mut report)?;
         if pass.stage == "raise" {
             raise::check_loops(graph.head())?;
-        } else if pass.rules().any(|rule| rule.info.name == "refine_shapes") && !graph.is_from_tflite() {
-            export_check::check_refined(graph.head())?;
+        } else if refines && !graph.is_from_tflite() {
+            export_check::check_refined(graph.head(), imported)?;
         }
     }
+    Ok(())
+}
+
+/// Makes the module that another model embeds one flat function, for arguments of `types`.
+pub(crate) fn specialize(graph: &mut Graph, types: &[stepdown_ir::Type]) -> Result<(), Skip> {
+    let (settings, pass) = (Settings::default(), &PASSES[0]);
+    prepare::check_source(graph.head(), &settings)?;
+    Driver::new(graph, pass.rules().collect(), pass.stage).run(&settings, &mut |_| {})?;
+    let patch = prepare::shapes::for_arguments(graph.head(), graph.head().entries()[0], types)?;
+    static REFINE: Rule = prepare::shapes::REFINE;
+    graph.commit(patch, &REFINE.info, pass.stage);
     Ok(())
 }
 

@@ -22,7 +22,8 @@ pub fn check(view: View, settings: &Settings) -> Result<()> {
 }
 
 /// Rules take equal sizes to be proven equal, so none may be a bare `?` when they run.
-pub fn check_refined(view: View) -> Result<()> {
+/// Until they are `imported`, the sizes that foreign ops declare are only hints.
+pub fn check_refined(view: View, imported: bool) -> Result<()> {
     let is_open = |value| has_size(view, value, Dim::UNKNOWN);
     let mut offenders = Vec::new();
     for function in view.entries() {
@@ -30,7 +31,18 @@ pub fn check_refined(view: View) -> Result<()> {
             // Only the op where a size is lost is at fault, or the first to read an input that has none.
             let is_inherited =
                 |input| is_open(input) && (view.producer(input).is_some() || node.parent().owner().is_some());
-            if node.inputs().chain(node.results()).any(is_open) && !node.inputs().any(is_inherited) {
+            let is_counted_on = |value| {
+                is_open(value)
+                    && view
+                        .users(value)
+                        .iter()
+                        .any(|user| !is_foreign(user.op) && user.tag() != stepdown_ir::OpTag::Return)
+            };
+            if is_foreign(node.op) {
+                offenders.extend(
+                    (imported && node.results().any(is_counted_on)).then(|| (node, no_lowering(node.op))),
+                );
+            } else if node.inputs().chain(node.results()).any(is_open) && !node.inputs().any(is_inherited) {
                 let lost = Refusal {
                     reason: "a size around it does not follow from the inputs' shapes".into(),
                     remedy: Some("give the tensor a fixed size and pad it, or fix the inputs with --shape"),
@@ -122,6 +134,9 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
             return refusal(stepdown_tflite::support::accepts(op, operands, results).err()?, None);
         }
         _ => {}
+    }
+    if let Some(refusal) = crate::tensorflow::refusal(node) {
+        return Some(refusal);
     }
     // An operator that only waits for another is not at fault.
     let waits = |(_, rule): (&str, &Rule)| match rule.action {

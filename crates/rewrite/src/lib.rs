@@ -27,6 +27,7 @@ mod quantized;
 mod raise;
 mod recognize;
 mod simplify;
+mod tensorflow;
 
 pub use driver::{Progress, apply, run, to_stablehlo};
 pub use edit::{Edit, Val};

@@ -3,7 +3,7 @@
 use crate::analysis::has_size;
 use crate::{
     Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, quantized, raise, recognize,
-    simplify,
+    simplify, tensorflow,
 };
 use stepdown_ir::{Dim, OpId, RuleInfo, View};
 
@@ -30,11 +30,13 @@ macro_rules! pass {
 pub(crate) static PASSES: &[Pass] = &[
     pass!("prepare":
         prepare::functions::EARLY_RULES,
+        tensorflow::switches::RULES,
+        tensorflow::structure::RULES,
         prepare::composites::RULES,
         prepare::calls::RULES,
         prepare::devices::RULES
     ),
-    pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES),
+    pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES, tensorflow::dilation::RULES),
     pass!("import":
         onnx::elementwise::RULES,
         onnx::shapes::RULES,
@@ -55,6 +57,27 @@ pub(crate) static PASSES: &[Pass] = &[
         onnx::quantized::RULES,
         onnx::control_flow::RULES
     ),
+    pass!("import":
+        &[tensorflow::structure::IDENTITY],
+        tensorflow::elementwise::RULES,
+        tensorflow::shapes::RULES,
+        tensorflow::generators::RULES,
+        tensorflow::slices::RULES,
+        tensorflow::indexing::RULES,
+        tensorflow::reductions::RULES,
+        tensorflow::products::RULES,
+        tensorflow::convolution::RULES,
+        tensorflow::pools::RULES,
+        tensorflow::norms::RULES,
+        tensorflow::blocks::RULES,
+        tensorflow::images::RULES,
+        tensorflow::selection::RULES,
+        tensorflow::lists::RULES,
+        tensorflow::control_flow::RULES,
+        tensorflow::xla::RULES,
+        tensorflow::quantized::RULES
+    ),
+    pass!("prepare": &[prepare::shapes::REFINE]),
     pass!("raise": raise::RULES),
     pass!("prepare": quantized::types::RULES, quantized::types::END_RULES, prepare::floats::RULES),
     pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES, quantized::marks::RULES),

@@ -1,4 +1,4 @@
-//! Converts StableHLO and ONNX models to LiteRT, records every rewrite, and checks the numbers.
+//! Converts StableHLO, TensorFlow and ONNX models to LiteRT, records every rewrite, and checks the numbers.
 //!
 //! Open a [`Model`], then [`Model::convert`] it. Nothing here touches a file or a clock, and threads
 //! are used only outside WebAssembly.
@@ -12,6 +12,7 @@ mod format;
 mod model;
 mod options;
 mod output;
+mod partition;
 mod pictures;
 mod ports;
 mod quantizing;
@@ -24,8 +25,9 @@ pub use bundle::{missing_data, model_among};
 pub use excerpt::{Excerpt, excerpt};
 pub use format::Format;
 pub use model::{Model, Progress};
-pub use options::{Attachment, OPTIONS, OptionInfo, OptionKind, Options};
+pub use options::{Attachment, OPTIONS, OptionInfo, OptionKind, Options, quoted};
 pub use output::{MemoryOutput, Output};
+pub use partition::{Class, Cluster, Partition, tensor_name};
 pub use pictures::Picture;
 pub use quantizing::QuantizationReport;
 pub use recipe::{Level, Recipe};

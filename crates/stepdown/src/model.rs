@@ -41,12 +41,12 @@ fn unreadable(error: Error) -> Error {
 }
 
 impl Model {
-    /// Reads the graph of a model, or of the `.onnx` in a zip archive. Weights stay in `source`, which must not change while the model is in use.
+    /// Reads the graph of a model, or of the ONNX model or SavedModel in a zip archive. Weights stay in `source`, which must not change while the model is in use.
     pub fn open(source: Arc<dyn Source>) -> Result<Model> {
         Model::open_with(source, &|name| Err(bundle::missing_data(name)))
     }
 
-    /// As `open`, for an ONNX model with external data. `siblings` opens a path within the model's folder.
+    /// As `open`, for a SavedModel or an ONNX model with external data. `siblings` opens a path within the model's folder.
     pub fn open_with(source: Arc<dyn Source>, siblings: stepdown_onnx::Siblings) -> Result<Model> {
         let mut start = vec![0; source.size().min(4) as usize];
         source.read_at(0, &mut start)?;
@@ -58,6 +58,14 @@ impl Model {
         let graph = match format {
             Format::Tflite => tflite::read(source)?,
             Format::Onnx => stepdown_onnx::read(source, siblings)?,
+            Format::SavedModel | Format::GraphDef => {
+                let container = stepdown_tensorflow::Container::of(&crate::format::start_of(&*source)?);
+                stepdown_tensorflow::read(
+                    source,
+                    container.ok_or_else(|| Error::input("the file has changed"))?,
+                    siblings,
+                )?
+            }
             _ => stepdown_mlir::read(source)?,
         };
         Ok(Model { format: Some(format), ..Model::from_graph(graph) })
@@ -170,6 +178,9 @@ impl Model {
         }
         if !options.check && (options.inputs.is_some() || options.check_steps) {
             return Err(Error::usage("--no-check leaves nothing for --inputs or --check-steps to do"));
+        }
+        if let Some(part) = crate::partition::cut(self.graph.source(), options)? {
+            self.graph = part;
         }
         let source = self.graph.source();
         if let Some(file) = &options.weights {
@@ -286,9 +297,11 @@ impl Model {
         })
     }
 
-    /// Lowers ONNX ops, which have no evaluator of their own. A model of any other format runs as it is.
+    /// Lowers ONNX and TensorFlow ops, which have no evaluator of their own. A model of any other format runs as it is.
     pub fn prepare_to_run(&mut self) -> Result<()> {
-        if self.format != Some(Format::Onnx) || !self.graph.steps().is_empty() {
+        if !self.graph.source().nodes().any(|node| rewrite::Dialect::of(node.op).is_some())
+            || !self.graph.steps().is_empty()
+        {
             return Ok(());
         }
         let outcome = self.rewrite(&Options::default(), &mut |_| {});

@@ -14,6 +14,9 @@ use stepdown_rewrite::Rule;
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
+    pub signatures: Vec<String>,
+    pub from: Vec<String>,
+    pub to: Vec<String>,
     pub shapes: BTreeMap<String, Vec<usize>>,
     pub dims: BTreeMap<String, usize>,
     #[serde(skip)]
@@ -92,6 +95,9 @@ pub const OPTIONS: &[OptionInfo] = {
     &[
         result("shapes", "shape", Map, "NAME=1x3x224x224", "Fix the shape of an input"),
         result("dims", "dim", Map, "NAME=4", "Fix a symbolic dimension"),
+        result("signatures", "signature", List, "NAME", "Convert only this signature or public function"),
+        result("from", "from", List, "TENSOR", "Cut the model: make this tensor an input"),
+        result("to", "to", List, "TENSOR", "Cut the model: make this tensor an output, in place of its own"),
         result("weights", "weights", File, "W.npz", "Bind inputs to the arrays of an .npz or safetensors file"),
         result("f64_as_f32", "f64-as-f32", Flag, "", "Compute f64 in f32, as LiteRT's kernels require"),
         result("optimize", "optimize", Flag, "", "Rewrite a .tflite too, instead of keeping its operators"),
@@ -123,6 +129,9 @@ impl Attachment {
 impl Default for Options {
     fn default() -> Options {
         Options {
+            signatures: Vec::new(),
+            from: Vec::new(),
+            to: Vec::new(),
             shapes: BTreeMap::new(),
             dims: BTreeMap::new(),
             weights: None,
@@ -207,6 +216,9 @@ impl Options {
         match OPTIONS.iter().find(|info| info.key == key).map(|info| (key, info)) {
             Some(("shapes", info)) => insert(&mut self.shapes, info, text, parse_shape)?,
             Some(("dims", info)) => insert(&mut self.dims, info, text, |size| size.parse().ok())?,
+            Some(("signatures", _)) => self.signatures.push(text.into()),
+            Some(("from", _)) => self.from.push(text.into()),
+            Some(("to", _)) => self.to.push(text.into()),
             Some(("f64_as_f32", _)) => self.f64_as_f32 = true,
             Some(("optimize", _)) => self.optimize = true,
             Some(("disable", _)) => self.disable.extend(text.split(',').map(|rule| rule.trim().to_owned())),
@@ -250,6 +262,9 @@ impl Options {
             "weights" => file(&self.weights),
             "f64_as_f32" => flag(self.f64_as_f32),
             "optimize" => flag(self.optimize),
+            "signatures" => self.signatures.clone(),
+            "from" => self.from.clone(),
+            "to" => self.to.clone(),
             "disable" => self.disable.clone(),
             "quantize" => spelled(&self.quantize),
             "calibration" => file(&self.calibration),
@@ -289,9 +304,10 @@ impl Options {
     }
 }
 
-fn quoted(word: &str) -> String {
+/// `word` as a POSIX shell takes it.
+pub fn quoted(word: &str) -> String {
     let is_plain =
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-./=+,:".contains(c));
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-./=+,:%".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 

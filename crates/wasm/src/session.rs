@@ -144,6 +144,15 @@ impl Session {
         Ok(to_js(&self.history().describe(from_js(op)?)?))
     }
 
+    /// The name under which the model can be cut at this op.
+    #[wasm_bindgen(js_name = tensorName)]
+    pub fn tensor_name(&self, op: u32) -> Option<String> {
+        let Opened::Model(model) = &self.opened else { return None };
+        Some(OpId(op))
+            .filter(|op| op.index() < model.graph().op_bound())
+            .and_then(|op| stepdown::tensor_name(model.graph(), op))
+    }
+
     #[wasm_bindgen(js_name = nextTouch)]
     pub fn next_touch(&self, op: JsValue, from: usize, forward: bool) -> Answer {
         Ok(to_js(&self.history().next_touch(from_js(op)?, from, forward)?))

@@ -25,6 +25,22 @@ pub struct Opaque {
     pub attrs: Attrs,
 }
 
+impl Opaque {
+    /// The functions that its attributes name: a condition before its body, `then` before `else`.
+    pub fn functions(&self) -> Vec<&Arc<str>> {
+        let mut named = Vec::new();
+        for (key, attr) in &self.attrs.0 {
+            for item in if let Attr::List(items) = attr { items } else { std::slice::from_ref(attr) } {
+                if let Attr::Symbol(name) = item {
+                    named.push((matches!(&**key, "body" | "else_branch"), name));
+                }
+            }
+        }
+        named.sort_by_key(|&(is_second, _)| is_second);
+        named.into_iter().map(|(_, name)| name).collect()
+    }
+}
+
 /// The element type that ONNX gives this number, in tensors and in attributes.
 pub fn onnx_elem(code: i64) -> Option<crate::Elem> {
     use crate::Elem::*;
@@ -45,6 +61,15 @@ pub fn onnx_elem(code: i64) -> Option<crate::Elem> {
         (16, BF16),
     ];
     known.into_iter().find(|&(own, _)| own == code).map(|(_, elem)| elem)
+}
+
+/// Whether the TensorFlow op of this name, without its dialect, writes to a variable.
+pub fn changes_tf_variable(name: &str) -> bool {
+    let name = name.strip_prefix("Resource").unwrap_or(name);
+    name != "ScatterNd"
+        && ["Assign", "Apply", "SparseApply", "Scatter", "CountUpTo"]
+            .iter()
+            .any(|verb| name.starts_with(verb))
 }
 
 /// The struct of an op, or `Op` itself for any op.
@@ -148,6 +173,10 @@ impl Op {
     pub fn has_effect(&self) -> bool {
         match self {
             Op::CustomCall(call) => call.has_side_effect,
+            // The functions that a TensorFlow op names may have an effect too.
+            Op::Opaque(op) if op.name.starts_with("tf.") => {
+                changes_tf_variable(&op.name["tf.".len()..]) || !op.functions().is_empty()
+            }
             Op::Opaque(op) => {
                 matches!(
                     &*op.name,

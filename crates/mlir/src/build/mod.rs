@@ -3,6 +3,7 @@
 mod general;
 mod names;
 mod spelling;
+mod tensorflow;
 
 pub use names::NAME_ATTR;
 pub use spelling::is_known;
@@ -32,7 +33,8 @@ struct Parts {
 }
 
 pub fn graph(mut module: Module) -> Result<Graph> {
-    let ops = take(&mut module.ops);
+    let mut ops = take(&mut module.ops);
+    tensorflow::unwrap(&mut module, &mut ops);
     let values = vec![None; module.types.len()];
     let mut reader = Reader { module, builder: Builder::for_new_graph(), values, attrs: Attrs::default() };
     reader.module_items(ops)?;
@@ -169,6 +171,11 @@ impl Reader {
         let bodies = regions.into_iter().map(|block| self.region(block)).collect::<Result<_>>()?;
         self.locate(&op);
         let mut parts = Parts { name: op.name, attrs: op.attrs, operands, bodies, results };
+        if let ("tf.Const", Some(Attr::Tensor(value)), [], [_]) =
+            (&*parts.name, parts.attrs.get("value"), &parts.operands[..], &parts.results[..])
+        {
+            (parts.results, parts.name) = (vec![value.ty().into()], "stablehlo.constant".into());
+        }
         spelling::respell(&mut parts.name, &mut parts.attrs);
         let values = self.add(parts).map_err(|error| {
             let mut error = Error::from(error);

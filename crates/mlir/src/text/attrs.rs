@@ -19,6 +19,15 @@ impl Parser<'_> {
                 parser.list("]", Parser::attr).map(Attr::List)
             }
             b'{' => parser.dict().map(Attr::Dict),
+            // Bytecode in a string, as `tf.XlaCallModule` holds it.
+            b'"' if parser.at("\"ML\\EFR") => {
+                let bytes = parser.string_bytes()?;
+                Ok(Attr::Tensor(stepdown_ir::Weight::dense(stepdown_ir::Tensor::new(
+                    stepdown_ir::Elem::U8,
+                    [bytes.len()],
+                    bytes,
+                ))))
+            }
             b'"' => {
                 let text = parser.string()?;
                 parser.optional_type().map(|()| Attr::Text(text))

@@ -144,6 +144,10 @@ impl<'t> Parser<'t> {
     }
 
     pub fn string(&mut self) -> Result<Arc<str>> {
+        Ok(String::from_utf8_lossy(&self.string_bytes()?).into())
+    }
+
+    pub fn string_bytes(&mut self) -> Result<Vec<u8>> {
         let mut rest = &self.text[self.raw_string()?];
         let mut bytes = Vec::with_capacity(rest.len());
         while let Some(escape) = memchr(b'\\', rest) {
@@ -161,7 +165,7 @@ impl<'t> Parser<'t> {
             rest = &rest[length..];
         }
         bytes.extend_from_slice(rest);
-        Ok(String::from_utf8_lossy(&bytes).into())
+        Ok(bytes)
     }
 
     /// `"0x…"`, without its first `skip` bytes.

@@ -107,6 +107,13 @@ impl<'t> Parser<'t> {
                 self.eat("=");
                 self.keyed_item(hlo, word, attrs)?;
             }
+            (_, "wraps") => {
+                self.eat(word);
+                draft
+                    .op
+                    .regions
+                    .push(Block { params: Vec::new(), ops: vec![self.nested(Parser::operation)?] });
+            }
             (_, "applies") => {
                 self.eat(word);
                 draft.applies = Some(self.word("an op")?);

@@ -7,6 +7,10 @@ use stepdown_ir::{Attr, Dim, Elem, MAX_RANK, Result, TensorType, Type};
 /// The element type that a scalar type stands for, if it can be computed with.
 pub fn elem_of(ty: &Type) -> Option<Elem> {
     let Type::Opaque(name) = ty else { return None };
+    // TensorFlow's quantized types are the integers that store them.
+    if let Some((sign, bits)) = name.strip_prefix("!tf_type.q").and_then(|name| name.split_once("int")) {
+        return Elem::from_name(&format!("{sign}i{bits}"));
+    }
     Elem::from_name(name.strip_prefix('s').filter(|name| name.starts_with('i')).unwrap_or(name))
 }
 

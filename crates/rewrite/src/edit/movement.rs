@@ -133,8 +133,13 @@ impl<'e> Val<'e> {
 
     /// The position `index`, a scalar, of one axis, which keeps size 1.
     pub fn row(self, axis: usize, index: Val<'e>) -> Val<'e> {
+        self.window(axis, index, Dim::ONE)
+    }
+
+    /// `count` elements of one axis, from the scalar `index`.
+    pub fn window(self, axis: usize, index: Val<'e>, count: Dim) -> Val<'e> {
         let mut slice_sizes = self.dims();
-        slice_sizes[axis] = Dim::ONE;
+        slice_sizes[axis] = count;
         self.edit.add(DynamicSlice { slice_sizes }, &[&[self], self.starts(axis, index).as_slice()].concat())
     }
 

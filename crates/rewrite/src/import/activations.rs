@@ -1,4 +1,4 @@
-//! Activations, written out in elementwise ops.
+//! Activations and other functions, written out in elementwise ops.
 
 use super::prelude::*;
 
@@ -36,4 +36,11 @@ pub fn activation<'e>(name: &str, x: Val<'e>, alpha: Option<f64>, beta: Option<f
 pub fn floor_mod<'e>(a: Val<'e>, b: Val<'e>) -> Val<'e> {
     let rest = a % b;
     if a.elem().is_unsigned() { rest } else { rest.except(rest.ne(0) & rest.lt(0).ne(b.lt(0)), rest + b) }
+}
+
+/// The function that StableHLO or CHLO calls by this name, in lower case.
+pub fn namesake(name: &str) -> Option<UnaryKind> {
+    ["stablehlo", "chlo"]
+        .iter()
+        .find_map(|dialect| UnaryKind::from_name(&format!("{dialect}.{}", name.to_lowercase())))
 }

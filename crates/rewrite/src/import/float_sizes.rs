@@ -6,8 +6,15 @@ use crate::prelude::*;
 const UNITS: i64 = 1 << 10;
 const MAX_DEPTH: usize = 6;
 
+/// Converts an operand. Sizes that come back from floats are sizes again.
+pub fn cast(x: Val, elem: Elem) -> Val {
+    let may_be_sizes = x.elem().is_float() && matches!(elem, Elem::I32 | Elem::I64) && x.weight().is_none();
+    let sizes = may_be_sizes.then(|| truncated_sizes(x.edit.view(), x.id)).flatten();
+    sizes.map_or_else(|| x.convert(elem), |sizes| x.edit.holding(sizes, &x.ty().with_elem(elem)))
+}
+
 /// What converting the float `value` to integers gives, if that follows from shapes alone.
-pub fn truncated_sizes(graph: View, value: Value) -> Option<Vec<Dim>> {
+fn truncated_sizes(graph: View, value: Value) -> Option<Vec<Dim>> {
     let units = in_units(graph, value, MAX_DEPTH)?;
     units
         .iter()

@@ -33,6 +33,7 @@ mod movement;
 mod operator;
 mod products;
 mod reductions;
+mod sampling;
 mod selection;
 mod subgraphs;
 mod windows;
@@ -42,6 +43,6 @@ pub use operator::{Dialect, is_foreign, is_waiting, lower};
 pub mod prelude {
     pub use super::operator::{Lowered, Operator, valid};
     pub use super::{activations::*, float_sizes::*, indexing::*, movement::*, products::*, reductions::*};
-    pub use super::{selection::*, subgraphs::*, windows::*};
+    pub use super::{sampling::*, selection::*, subgraphs::*, windows::*};
     pub use crate::prelude::*;
 }

@@ -2,8 +2,9 @@
 
 use super::prelude::*;
 
-/// A slice with Python's bounds: clamped, and counted from the end where negative.
-pub fn slice_axis(x: Val, axis: usize, start: Dim, end: Dim, step: i64) -> Result<Val, Skip> {
+/// A slice with Python's bounds: clamped, and counted from the end where negative. Going backwards
+/// from before the axis, Python starts at -1 and takes nothing, and ONNX at 0: that is `least_start`.
+pub fn slice_axis(x: Val, axis: usize, (start, end): (Dim, Dim), step: i64, least_start: i64) -> Result<Val, Skip> {
     let (length, limit) = (x.dim(axis), stepdown_ir::MAX_ELEMENTS);
     let step = step.clamp(-limit, limit);
     // Backwards, positions run from length - 1 down to -1.
@@ -16,7 +17,7 @@ pub fn slice_axis(x: Val, axis: usize, start: Dim, end: Dim, step: i64) -> Resul
         // A bound of either sign counts from the end exactly where it is negative.
         _ => (given + length * (-given).minimum(Dim::ONE).maximum(Dim::ZERO)).minimum(most).maximum(least),
     };
-    let (start, end) = (position(start).maximum(Dim::ZERO), position(end));
+    let (start, end) = (position(start).maximum(least_start.into()), position(end));
     let count = ((end - start) * step.signum()).ceil_div(step.abs().into()).maximum(Dim::ZERO);
     if count == Dim::UNKNOWN {
         return Err(Skip::symbolic("where it cuts"));
@@ -59,7 +60,11 @@ pub fn range<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
     } else if start.elem().is_float() {
         let number =
             |index, name| op.numbers(index, name).map(|values| values.first().copied().unwrap_or(0.0));
-        Dim::new(((number(1, "limit")? - number(0, "start")?) / number(2, "delta")?).ceil() as i64)
+        let count = (number(1, "limit")? - number(0, "start")?) / number(2, "delta")?;
+// TensorFlow divides in the element type, which can round a last step away.
+let is_rounded = op.node.name.starts_with("tf.") && start.elem() == Elem::F32;
+let span = number(1, "limit")? as f32 - number(0, "start")? as f32;
+Dim::new(if is_rounded { f64::from(span / number(2, "delta")? as f32) } else { count }.ceil() as i64)
     } else {
         let size = |index, name| {
             op.required_sizes(index, name).map(|sizes| sizes.first().copied().unwrap_or(Dim::ZERO))
@@ -67,7 +72,9 @@ pub fn range<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
         -(size(0, "start")? - size(1, "limit")?).floor_div(size(2, "delta")?)
     };
     valid(count != Dim::UNKNOWN, "its step is 0")?;
-    Ok(op.edit.iota(count.maximum(Dim::ZERO), 0, 1).convert(start.elem()) * step + start)
+    let steps = op.edit.iota(count.maximum(Dim::ZERO), 0, 1).convert(start.elem());
+    let is = |value: Val, number: f64| value.splat().is_some_and(|own| own.to_f64() == number);
+    Ok(if is(start, 0.0) && is(step, 1.0) { steps } else { steps * step + start })
 }
 
 /// How far right of the diagonal each element of a matrix lies.
@@ -112,4 +119,16 @@ pub fn join<'e>(op: &Operator<'e>, mut parts: Vec<Val<'e>>, axis: i64) -> Result
         parts.retain(|part| part.ty().count() != 0);
     }
     Ok(Val::concat(&parts, op.axis(axis, parts[0].rank())?))
+}
+
+/// The shape that two shapes broadcast to.
+pub fn broadcast_sizes(own: &[Dim], given: &[Dim]) -> Vec<Dim> {
+    let rank = own.len().max(given.len());
+    // Either of two symbolic sizes may be the one that is 1.
+    let larger = |(own, given): (Dim, Dim)| match () {
+        _ if own.is_symbolic() && given.is_symbolic() => own.maximum(given),
+        _ if own == 1 || given != 1 && own.is_symbolic() => given,
+        _ => own,
+    };
+    aligned(own, rank).into_iter().zip(aligned(given, rank)).map(larger).collect()
 }

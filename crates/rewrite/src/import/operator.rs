@@ -22,6 +22,13 @@ pub enum Dialect {
 }
 
 impl Dialect {
+    /// The name of `node`, if it is one of the `names` of this dialect.
+    pub fn among<'g>(self, node: Node<'g>, names: &str) -> Option<&'g str> {
+        let (dialect, name) = Dialect::of(node.op)?;
+        (dialect == self && names.contains(name) && names.split(' ').any(|known| known == name))
+            .then_some(name)
+    }
+
     /// The dialect of `op`, and its name there: without a prefix, unless it is of another ONNX domain.
     pub fn of(op: &Op) -> Option<(Dialect, &str)> {
         let Op::Opaque(op) = op else { return None };
@@ -58,7 +65,7 @@ fn takes_list(name: &str, index: usize) -> bool {
     let is_sequence =
         name.starts_with("Sequence") && name != "SequenceConstruct" || name == "ConcatFromSequence";
     is_sequence && index == 0
-        || ["TensorList", "TensorArray", "Identity"].iter().any(|prefix| name.starts_with(prefix))
+        || ["TensorList", "TensorArray"].iter().any(|prefix| name.starts_with(prefix))
         || name.ends_with("Region")
 }
 
@@ -69,8 +76,7 @@ pub fn lower(
     names: &str,
     function: for<'e> fn(&Operator<'e>) -> Lowered<'e>,
 ) -> Outcome {
-    let (_, name) = Dialect::of(node.op).filter(|&(own, _)| own == dialect).matched()?;
-    (names.contains(name) && names.split(' ').any(|known| known == name)).matched()?;
+    let name = dialect.among(node, names).matched()?;
     if is_waiting(node) {
         return Err(Skip::Waiting);
     }
@@ -83,7 +89,7 @@ pub fn lower(
                     format!(
                         "an operand of type {ty} has no known rank, or an element type that LiteRT lacks"
                     ),
-                    "export the model with the shape of every input, in numeric types of 8 bits or more",
+                    "give every input a shape, when exporting or with --shape, and use numeric types of 8 bits or more",
                 ));
             }
         }
@@ -99,6 +105,20 @@ pub fn lower(
                 results.len()
             );
             results.resize_with(node.results().len(), || edit.scalar(Elem::Bool, 0));
+            for (old, new) in node.results().zip(&results) {
+                let (declared, actual) = (node.view.full_type(old), new.full_type());
+                let is_counted_on = || {
+                    node.view
+                        .users(old)
+                        .iter()
+                        .any(|user| !is_foreign(user.op) && user.tag() != OpTag::Return)
+                };
+                if declared.as_tensor().is_some() && declared.meet(&actual).is_none() && is_counted_on() {
+                    return Err(
+                        Error::input(format!("it gives a {actual}, not the declared {declared}")).into()
+                    );
+                }
+            }
             edit.replace_all(&results)
         });
     // Types that do not fit together are the model's fault here, not a rule's.
@@ -139,7 +159,9 @@ impl<'e> Operator<'e> {
     pub fn ranked(&self, index: usize, ranks: impl RangeBounds<usize>) -> Result<Val<'e>, Skip> {
         let input = self.optional(index).ok_or_else(|| Error::input(format!("input {index} is missing")))?;
         require!(input.full_type().as_tensor().is_some(), "input {index} is a list, not a tensor");
-        valid(ranks.contains(&input.rank()), &format!("input {index} cannot have rank {}", input.rank()))?;
+        if !ranks.contains(&input.rank()) {
+            return Err(Error::input(format!("input {index} cannot have rank {}", input.rank())).into());
+        }
         Ok(input)
     }
 

@@ -35,3 +35,25 @@ pub fn elements_inside<'e>(starts: Val<'e>, slide: &Slide, size: i64, length: Di
     };
     below(length) - below(Dim::ZERO)
 }
+
+/// The sum of the squares of the `size` elements around each along `axis`.
+pub fn local_energy(x: Val, axis: usize, size: i64) -> Val {
+    let (mut sizes, mut slides) = (vec![1; x.rank()], vec![Slide::UNIT; x.rank()]);
+    (sizes[axis], slides[axis]) = (size, Slide { low: (size - 1) / 2, high: size / 2, ..Slide::UNIT });
+    (x * x).reduce_window(BinaryKind::Add, sizes, slides)
+}
+
+/// A convolution with its channels first and an OIHW filter.
+pub fn channels_first(slides: Vec<Slide>, feature_group_count: usize) -> Convolution {
+    let spatial: Axes = (2..slides.len() + 2).collect();
+    Convolution {
+        input_feature_dimension: 1,
+        input_spatial_dimensions: spatial.clone(),
+        kernel_input_feature_dimension: 1,
+        kernel_spatial_dimensions: spatial.clone(),
+        output_feature_dimension: 1,
+        output_spatial_dimensions: spatial,
+        ..crate::layout::convolution::channels_last(slides, feature_group_count)
+    }
+}
+

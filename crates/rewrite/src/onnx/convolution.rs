@@ -49,19 +49,6 @@ fn padded_window(op: &Operator, x: Val, sizes: &[Dim]) -> Result<Window, Skip> {
     Ok((slides, padding))
 }
 
-fn channels_first(slides: Vec<Slide>, feature_group_count: usize) -> Convolution {
-    let spatial: Axes = (2..slides.len() + 2).collect();
-    Convolution {
-        input_feature_dimension: 1,
-        input_spatial_dimensions: spatial.clone(),
-        kernel_input_feature_dimension: 1,
-        kernel_spatial_dimensions: spatial.clone(),
-        output_feature_dimension: 1,
-        output_spatial_dimensions: spatial,
-        ..crate::layout::convolution::channels_last(slides, feature_group_count)
-    }
-}
-
 /// `x` convolved with `w` as the operator's attributes say.
 pub fn convolve<'e>(op: &Operator<'e>, x: Val<'e>, w: Val<'e>) -> Result<Val<'e>, Skip> {
     valid(x.rank() >= 3 && x.rank() == w.rank(), "its input and filter must have one rank, of 3 or more")?;

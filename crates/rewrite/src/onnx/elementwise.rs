@@ -49,11 +49,7 @@ fn lower_onnx_unary<'e>(op: &Operator<'e>) -> Lowered<'e> {
         "Round" => RoundEven,
         "Sigmoid" => Logistic,
         "Sin" => Sin,
-        // The rest are called as in StableHLO or CHLO.
-        name => ["stablehlo", "chlo"]
-            .iter()
-            .find_map(|dialect| UnaryKind::from_name(&format!("{dialect}.{}", name.to_lowercase())))
-            .matched()?,
+        name => namesake(name).matched()?,
     };
     Ok(vec![x.unary(kind)])
 }
@@ -126,13 +122,7 @@ fn lower_onnx_activation<'e>(op: &Operator<'e>) -> Lowered<'e> {
 fn lower_onnx_cast<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let x = op.input(0)?;
     Ok(match op.kind {
-        "Cast" => {
-            let ty = x.ty().with_elem(op.elem("to", x.elem())?);
-            let may_be_sizes =
-                x.elem().is_float() && matches!(ty.elem, Elem::I32 | Elem::I64) && x.weight().is_none();
-            let sizes = may_be_sizes.then(|| truncated_sizes(op.node.view, x.id)).flatten();
-            vec![sizes.map_or_else(|| x.convert(ty.elem), |sizes| op.edit.holding(sizes, &ty))]
-        }
+        "Cast" => vec![cast(x, op.elem("to", x.elem())?)],
         "CastLike" => vec![x.convert(op.input(1)?.elem())],
         "Dropout" => {
             let is_off = |index| {

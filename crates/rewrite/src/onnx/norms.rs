@@ -128,10 +128,7 @@ fn lower_onnx_channel_norm<'e>(op: &Operator<'e>) -> Lowered<'e> {
         }
         _ => {
             let size = op.positive("size", 0)?;
-            let (mut sizes, mut slides) = (vec![1; x.rank()], vec![Slide::UNIT; x.rank()]);
-            (sizes[1], slides[1]) = (size, Slide { low: (size - 1) / 2, high: size / 2, ..Slide::UNIT });
-            let energy = (x * x).reduce_window(BinaryKind::Add, sizes, slides);
-            x / (energy * (op.float("alpha", 1e-4) / size as f64) + op.float("bias", 1.0))
+            x / (local_energy(x, 1, size) * (op.float("alpha", 1e-4) / size as f64) + op.float("bias", 1.0))
                 .pow(op.float("beta", 0.75))
         }
     }])

@@ -18,13 +18,6 @@ struct Stretch<'e> {
     crop: (f64, f64),
 }
 
-/// The weight of a sample at `distance`, for cubic interpolation with the parameter `a`.
-pub fn cubic_weight(distance: Val, a: f64) -> Val {
-    let near = (distance * (a + 2.0) - (a + 3.0)) * distance * distance + 1;
-    let far = ((distance * a - 5.0 * a) * distance + 8.0 * a) * distance - 4.0 * a;
-    far.except(distance.le(1), near).except(distance.ge(2), 0)
-}
-
 fn stretches<'e>(op: &Operator<'e>, x: Val<'e>) -> Result<Vec<Stretch<'e>>, Skip> {
     let (edit, is_old) = (op.edit, op.opset < 11);
     let axes = op.axes(usize::MAX, x.rank())?.unwrap_or_else(|| (0..x.rank()).collect());

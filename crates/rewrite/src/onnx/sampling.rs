@@ -2,7 +2,6 @@
 
 use super::convolution::window;
 use super::prelude::*;
-use super::resize::cubic_weight;
 
 pub const RULES: &[Rule] = &[
     onnx_rule!(
@@ -22,47 +21,13 @@ pub const RULES: &[Rule] = &[
     ),
 ];
 
-/// The whole positions around a point along one axis, each with its weight.
-type Taps<'e> = Vec<(Val<'e>, Val<'e>)>;
-
 fn real(size: Dim, like: Val) -> Val {
     like.edit.size(size).convert(Elem::F32)
-}
-
-fn linear_taps(position: Val) -> Taps {
-    let (low, beyond) = (position.floor(), position - position.floor());
-    vec![(low, beyond.number(1) - beyond), (low + 1, beyond)]
 }
 
 /// Gives no weight to the taps outside an axis of `size`.
 fn inside_only(taps: Taps, size: Dim) -> Taps {
     taps.into_iter().map(|(at, weight)| (at, weight.except(at.lt(0) | at.ge(real(size, at)), 0))).collect()
-}
-
-/// The weighted pixels of `images`, [batch, axes…, channels], at every combination of one tap per
-/// axis. The taps and `batch` broadcast to one shape, to which the results add the channels.
-fn weighted_pixels<'e>(images: Val<'e>, batch: Val<'e>, axes: Vec<Taps<'e>>) -> Vec<Val<'e>> {
-    let (edit, last) = (images.edit, images.rank() - 1);
-    let pixels = images.reshape([product(&images.dims()[..last]), images.dim(last)]);
-    let combinations =
-        axes.iter().enumerate().fold(vec![(batch, edit.scalar(Elem::F32, 1))], |outer, (axis, taps)| {
-            let size = edit.size(images.dim(axis + 1));
-            let within =
-                |&(at, weight): &(Val<'e>, Val<'e>)| (at.convert(Elem::I32).max(0).min(size - 1), weight);
-            let taps: Taps = taps.iter().map(within).collect();
-            outer
-                .iter()
-                .flat_map(|&(row, weight)| taps.iter().map(move |&(at, own)| (row * size + at, weight * own)))
-                .collect()
-        });
-    combinations
-        .into_iter()
-        .map(|(row, weight)| pixels.gather(0, row) * weight.unsqueeze(weight.rank()).convert(images.elem()))
-        .collect()
-}
-
-fn total(terms: Vec<Val>) -> Result<Val, Skip> {
-    terms.into_iter().reduce(|a, b| a + b).matched()
 }
 
 fn affine_grid<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {

@@ -72,22 +72,7 @@ fn lower_onnx_reshape<'e>(op: &Operator<'e>) -> Lowered<'e> {
             let permutation = op.attr::<Axes>("perm").unwrap_or_else(|| (0..rank).rev().collect());
             op.edit.add(Transpose { permutation }, &[x])
         }
-        "Expand" => {
-            let given = op.required_sizes(1, "shape")?;
-            let rank = rank.max(given.len());
-            // Either of two symbolic sizes may be the one that is 1.
-            let larger = |(own, given): (Dim, Dim)| match (
-                own.is_symbolic() && given.is_symbolic(),
-                own == 1 || given != 1 && own.is_symbolic(),
-            ) {
-                (true, _) => own.maximum(given),
-                (false, true) => given,
-                (false, false) => own,
-            };
-            x.expand(
-                &aligned(&dims, rank).into_iter().zip(aligned(&given, rank)).map(larger).collect::<Vec<_>>(),
-            )
-        }
+        "Expand" => x.expand(&broadcast_sizes(&dims, &op.required_sizes(1, "shape")?)),
         "Tile" => tile(x, &op.required_sizes(1, "repeats")?)?,
         "Concat" => join(op, op.all_inputs()?, op.int("axis", 0))?,
         _ => shuffle_blocks(op)?,

@@ -34,7 +34,7 @@ fn lower_onnx_slice<'e>(op: &Operator<'e>) -> Lowered<'e> {
         "its lists differ in length, or a step is 0",
     )?;
     for (index, &axis) in axes.iter().enumerate() {
-        x = slice_axis(x, axis, starts[index], ends[index], steps[index])?;
+        x = slice_axis(x, axis, (starts[index], ends[index]), steps[index], 0)?;
     }
     Ok(vec![x])
 }

@@ -22,7 +22,7 @@ const ANNOTATIONS: &[&str] = &[
     "xla.sdy.LocalToGlobalShape",
 ];
 
-fn one_device(holds: bool) -> Result<(), Skip> {
+pub fn one_device(holds: bool) -> Result<(), Skip> {
     let remedy = "export the model on a mesh of one device";
     if holds {
         Ok(())

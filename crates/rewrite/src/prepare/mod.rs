@@ -14,6 +14,7 @@ mod size_values;
 mod source_check;
 pub mod symbolic_windows;
 
+pub use rebuild::replace_function;
 pub use shapes::assumptions;
 pub use source_check::{check_source, each_op};
 

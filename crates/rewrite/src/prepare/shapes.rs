@@ -12,12 +12,14 @@ use stepdown_ir::{Attr, Error, Function, Graph};
 
 pub const RULES: &[Rule] = &[
     function_rule!(fix_input_shapes, Exact, "The sizes that the user gives replace the symbolic ones."),
-    function_rule!(
-        refine_shapes,
-        Exact,
-        "Every size is a number or an expression over the inputs' dimensions."
-    ),
+    REFINE,
 ];
+
+pub const REFINE: Rule = function_rule!(
+    refine_shapes,
+    Exact,
+    "Every size is a number or an expression over the inputs' dimensions."
+);
 
 pub fn assertion_message<'g>(node: Node<'g>) -> Option<&'g str> {
     let call = node.cast::<CustomCall>().filter(|call| &*call.call_target_name == "shape_assertion")?;
@@ -91,18 +93,35 @@ fn refine_shapes(graph: View, function: &Function, _: &Settings) -> Outcome {
     let region = graph.region(function.region);
     let is_unknown = |ty: &Type| ty.as_tensor().is_some_and(|ty| ty.dims().contains(&Dim::UNKNOWN));
     let mut needed = region.param_types().iter().any(is_unknown);
-    each_op(region, &mut |node| needed |= takes_sizes(node) || node.result_types().iter().any(is_unknown));
+    // The types of foreign ops are only hints, which lowering replaces.
+    each_op(region, &mut |node| {
+        needed |= takes_sizes(node)
+            || !crate::import::is_foreign(node.op) && node.result_types().iter().any(is_unknown)
+    });
     needed.matched()?;
     Refiner::default().function(graph, function, &symbolic_params(graph, function))
+}
+
+/// Gives `function`, which is called with values of `types`, their sizes.
+pub fn for_arguments(graph: View, function: &Function, types: &[Type]) -> Outcome {
+    if Type::meet_all(&graph.region(function.region).param_types(), types).is_none() {
+        return Err(Error::input(format!("its module does not take ({})", Type::list(types))).into());
+    }
+    Refiner::default().function(graph, function, types)
 }
 
 fn fix_input_shapes(graph: View, function: &Function, settings: &Settings) -> Outcome {
     (!settings.shapes.is_empty() || !settings.dims.is_empty()).matched()?;
     check_dim_names(graph, settings)?;
-    let params = symbolic_params(graph, function);
+    let mut params = symbolic_params(graph, function);
     let mut sizes: FxHashMap<&str, Dim> =
         settings.dims.iter().map(|(name, size)| (name.as_str(), (*size).into())).collect();
     let shape_of = |index| settings.shapes.iter().find(|(name, _)| names_input(function, index, name));
+    for (index, ty) in params.iter_mut().enumerate().filter(|(_, ty)| ty.as_tensor().is_none()) {
+        if let Some((elem, (_, shape))) = ty.elem().zip(shape_of(index)) {
+            *ty = TensorType::fixed(elem, shape).into();
+        }
+    }
     let given =
         || params.iter().enumerate().filter_map(|(index, ty)| Some((ty.as_tensor()?, shape_of(index)?)));
     for (dim, &size) in given().flat_map(|(ty, (_, shape))| ty.dims().iter().zip(shape)) {

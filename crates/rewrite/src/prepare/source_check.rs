@@ -2,8 +2,10 @@
 
 use super::names_input;
 use crate::Settings;
+use crate::import::is_foreign;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
+use stepdown_ir::ops::Opaque;
 use stepdown_ir::{Error, Node, Region, Result, View};
 
 /// The most ops that a model may have once its calls are inlined.
@@ -42,7 +44,12 @@ fn check_calls(view: View) -> Result<()> {
         let (size, callees) = bodies.entry(name).or_default();
         each_op(view.region(function.region), &mut |node| {
             *size += 1;
-            callees.extend(node.op.callee().map(|callee| &**callee));
+            let named = node
+                .cast::<Opaque>()
+                .filter(|_| is_foreign(node.op))
+                .map(|op| op.op.functions())
+                .unwrap_or_default();
+            callees.extend(node.op.callee().into_iter().chain(named).map(|callee| &**callee));
         });
         calls.add_node(name);
         callees.iter().for_each(|callee| _ = calls.add_edge(name, callee, ()));

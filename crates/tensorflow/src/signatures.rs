@@ -1,0 +1,139 @@
+//! What a model takes and gives: a SavedModel says so, and for a GraphDef it is worked out.
+
+use crate::import::Signature;
+use crate::nodes::{Edge, Node, Scope, entries};
+use crate::proto::{attribute, meta, signature};
+use crate::tensors::{dims_of, elem_name, type_of};
+use crate::{Read, invalid};
+use stepdown_ir::ops::changes_tf_variable;
+use stepdown_ir::{Error, Type};
+use stepdown_protobuf::Message;
+
+/// Sorts `input_2` before `input_10`.
+fn natural(name: &str) -> (String, usize, String) {
+    (name.trim_end_matches(|c: char| c.is_ascii_digit()).into(), name.len(), name.into())
+}
+
+pub fn of_saved_model(message: &Message, graph: &mut Scope) -> Read<Vec<Signature>> {
+    let mut signatures = Vec::new();
+    for (key, definition) in
+        entries(message, meta::SIGNATURES)?.into_iter().filter(|(key, _)| !key.starts_with("__"))
+    {
+        let mut ports = |field| {
+            let mut ports = Vec::new();
+            for (name, port) in entries(&definition, field)? {
+                let edge = graph.read_edge(&port.text(signature::NAME)?).ok_or_else(|| {
+                    let error = invalid(
+                        format!("`{name}` of the signature `{key}` is not a plain tensor of the graph"),
+                        &port,
+                    );
+                    error.0.help("export a function that takes and gives dense tensors")
+                })?;
+                graph.mark_used(edge);
+                let elem = elem_name(port.number(signature::ELEM).unwrap_or(0));
+                ports.push((name, edge, type_of(elem, dims_of(port.message(signature::SHAPE)?)?)));
+            }
+            ports.sort_by_cached_key(|(name, ..)| natural(name));
+            Read::Ok(ports)
+        };
+        let inputs = ports(signature::INPUTS)?;
+        let outputs = ports(signature::OUTPUTS)?.into_iter().map(|(name, edge, _)| (name, edge)).collect();
+        signatures.push(Signature { key, inputs, outputs, spare: Vec::new() });
+    }
+    if signatures.is_empty() {
+        let help = "save it with `tf.saved_model.save(model, path, signatures=...)`, or with Keras's `model.export(path)`";
+        return Err(Error::input("the SavedModel has no signature").help(help).into());
+    }
+    signatures.sort_by(|a, b| a.key.cmp(&b.key));
+    Ok(signatures)
+}
+
+fn is_placeholder(node: &Node) -> bool {
+    matches!(&*node.op, "Placeholder" | "PlaceholderV2")
+}
+
+fn placeholder_type(node: &Node) -> Read<Type> {
+    let attributes = node.attributes()?;
+    let elem = elem_name(attributes.get("dtype").and_then(|elem| elem.number(attribute::ELEM)).unwrap_or(0));
+    Ok(match attributes.shape()? {
+        None => node.result_types(&attributes, 1)?.swap_remove(0),
+        dims => type_of(elem, dims),
+    })
+}
+
+/// Freezing a function puts one of these on each of its results.
+fn is_generated_result(node: &Node) -> bool {
+    node.op == "Identity" && matches!(&*natural(&node.name).0, "Identity" | "Identity_")
+}
+
+/// The inputs are the placeholders, and the outputs what is computed from them and not read again.
+pub fn of_graph(graph: &mut Scope) -> Read<Signature> {
+    let all: Vec<usize> = (0..graph.nodes.len()).collect();
+    // Whether a node is computed from the inputs, and whether it trains or saves the model.
+    let mut traits = vec![(false, false); all.len()];
+    for index in graph.order(all.clone(), |_| false)? {
+        let node = &graph.nodes[index];
+        let own = (
+            is_placeholder(node),
+            changes_tf_variable(&node.op) || node.op.contains("Save") || node.op.contains("Summary"),
+        );
+        let inputs = node.inputs.iter().filter_map(|&edge| graph.index_of(edge));
+        let (is_computed, trains) =
+            inputs.fold(own, |(a, b), input| (a || traits[input].0, b || traits[input].1));
+        traits[index] = (is_computed, trains || node.controls.iter().any(|&first| traits[first].1));
+    }
+    let is_plumbing = |node: &Node| {
+        let source = node.inputs.first().and_then(|&edge| graph.producer(edge));
+        node.op.contains("Switch")
+            || node.op == "Identity" && source.is_some_and(|source| source.op.contains("Switch"))
+    };
+    let is_end = |&index: &usize| {
+        let node = &graph.nodes[index];
+        // An output may be a constant, which then has an identity to name it.
+        let is_named = node.op == "Identity" && !node.name.contains('/');
+        let is_result =
+            (traits[index].0 || is_named) && !node.is_awaited && !is_placeholder(node) && !is_plumbing(node);
+        node.used == 0 && node.result_count() > 0 && (is_result || is_generated_result(node))
+    };
+    let mut ends: Vec<usize> = all.iter().copied().filter(is_end).collect();
+    let preferences: [&dyn Fn(usize) -> bool; 3] =
+        [&|index| is_generated_result(&graph.nodes[index]), &|index| !traits[index].1, &|index| {
+            !matches!(&*graph.nodes[index].op, "Exit" | "Merge")
+        }];
+    for is_preferred in preferences {
+        if ends.iter().any(|&index| is_preferred(index)) {
+            ends.retain(|&index| is_preferred(index));
+        }
+    }
+    if ends.is_empty() {
+        let error = Error::input("the graph computes nothing from a placeholder");
+        return Err(error.help("a frozen graph has a `Placeholder` for each input").into());
+    }
+    if ends.iter().all(|&index| is_generated_result(&graph.nodes[index])) {
+        ends.sort_by_cached_key(|&index| natural(&graph.nodes[index].name));
+    }
+
+    let mut outputs = Vec::new();
+    for index in ends {
+        let node = &graph.nodes[index];
+        let source = node.inputs.first().and_then(|&edge| graph.producer(edge));
+        let named = source.filter(|source| {
+            is_generated_result(node) && source.op == "Identity" && !source.name.contains('/')
+        });
+        let name = |result| {
+            if result == 0 { named.unwrap_or(node).name.clone() } else { format!("{}:{result}", node.name) }
+        };
+        outputs.extend((0..node.result_count()).map(|result| (name(result), Edge::Result(index, result))));
+    }
+    outputs.iter().for_each(|&(_, edge)| graph.mark_used(edge));
+    let input = |&index: &usize| {
+        Ok((graph.nodes[index].name.clone(), Edge::Result(index, 0), placeholder_type(&graph.nodes[index])?))
+    };
+    let inputs =
+        all.iter().filter(|&&index| is_placeholder(&graph.nodes[index])).map(input).collect::<Read<_>>()?;
+    let spare = all
+        .into_iter()
+        .filter(|&index| traits[index] == (true, false) && graph.nodes[index].used > 0)
+        .collect();
+    Ok(Signature { key: "serving_default".into(), inputs, outputs, spare })
+}
