@@ -56,4 +56,3 @@ pub fn channels_first(slides: Vec<Slide>, feature_group_count: usize) -> Convolu
         ..crate::layout::convolution::channels_last(slides, feature_group_count)
     }
 }
-

@@ -27,14 +27,22 @@ const CONVOLUTION: &[(u64, &str)] = &[
 
 fn grid(storage: Storage, axis: Option<usize>, steps: Vec<(f32, i64)>) -> Quant {
     let (scales, zero_points): (Vec<f32>, Vec<i64>) = steps.into_iter().unzip();
-    Quant { storage, grain: axis.map_or(Grain::Tensor, Grain::Axis), scales: scales.into(), zero_points: zero_points.into() }
+    Quant {
+        storage,
+        grain: axis.map_or(Grain::Tensor, Grain::Axis),
+        scales: scales.into(),
+        zero_points: zero_points.into(),
+    }
 }
 
 fn lower_tf_fake_quant<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let (x, is_nudged) = (op.input(0)?, op.kind.starts_with("Fake"));
     let bits = op.integer(3, "num_bits", 8)?;
     require!((2..=16).contains(&bits), "it has {bits} bits, not 2 to 16");
-    require!(is_nudged || op.int("range_given", op.kind.ends_with('3').into()) != 0, "its range depends on the data");
+    require!(
+        is_nudged || op.int("range_given", op.kind.ends_with('3').into()) != 0,
+        "its range depends on the data"
+    );
     let (lows, highs) = match op.optional(1) {
         Some(_) => (op.numbers(1, "min")?, op.numbers(2, "max")?),
         None => (vec![op.float("min", -6.0)], vec![op.float("max", 6.0)]),
@@ -44,14 +52,21 @@ fn lower_tf_fake_quant<'e>(op: &Operator<'e>) -> Lowered<'e> {
     }
     let (half, is_signed) = (1i64 << (bits - 1), op.int("signed_input", 1) != 0);
     let narrowing = i64::from(op.flag("narrow_range") && is_signed);
-    let storage = Storage { min: narrowing - half, max: half - 1, ..Storage::of(if bits > 8 { Elem::I16 } else { Elem::I8 }) };
+    let storage = Storage {
+        min: narrowing - half,
+        max: half - 1,
+        ..Storage::of(if bits > 8 { Elem::I16 } else { Elem::I8 })
+    };
     let (least, most) = (storage.min as f32, storage.max as f32);
     let step = |(&low, &high): (&f64, &f64)| {
         let (low, high) = (low as f32, high as f32);
         if is_nudged {
             // The range moves until zero lies on the grid.
             let scale = (high - low) / (most - least);
-            return (scale, ((narrowing as f32 - low / scale).round() as i64 - half).clamp(storage.min, storage.max));
+            return (
+                scale,
+                ((narrowing as f32 - low / scale).round() as i64 - half).clamp(storage.min, storage.max),
+            );
         }
         if is_signed { ((low / least).max(high / most), 0) } else { (high / (most - least), -half) }
     };
@@ -68,11 +83,17 @@ fn lower_tf_fake_quant<'e>(op: &Operator<'e>) -> Lowered<'e> {
 /// The grid of the integers `elem` of a tensor of `rank`. Its scales and zero points are the inputs from `first` on.
 fn given_grid(op: &Operator, prefix: &str, first: usize, elem: Elem, rank: usize) -> Result<Quant, Skip> {
     valid(elem.is_integer(), "what it calls quantized is not of integers")?;
-    let (whole, setting) = (Storage::of(elem), |name, default| op.int(&format!("{prefix}quantization_{name}"), default));
+    let (whole, setting) =
+        (Storage::of(elem), |name, default| op.int(&format!("{prefix}quantization_{name}"), default));
     let storage = Storage { min: setting("min_val", whole.min), max: setting("max_val", whole.max), ..whole };
-    let axis = Some(setting("axis", -1)).filter(|&axis| axis >= 0).map(|axis| op.axis(axis, rank)).transpose()?;
+    let axis =
+        Some(setting("axis", -1)).filter(|&axis| axis >= 0).map(|axis| op.axis(axis, rank)).transpose()?;
     let (scales, zeros) = (op.numbers(first, "scales")?, op.numbers(first + 1, "zero_points")?);
-    Ok(grid(storage, axis, scales.into_iter().zip(zeros).map(|(scale, zero)| (scale as f32, zero as i64)).collect()))
+    Ok(grid(
+        storage,
+        axis,
+        scales.into_iter().zip(zeros).map(|(scale, zero)| (scale as f32, zero as i64)).collect(),
+    ))
 }
 
 fn convolve<'e>(op: &Operator<'e>, x: Val<'e>, w: Val<'e>) -> Result<Val<'e>, Skip> {
@@ -80,16 +101,21 @@ fn convolve<'e>(op: &Operator<'e>, x: Val<'e>, w: Val<'e>) -> Result<Val<'e>, Sk
     let mut conv = channels_first(vec![Slide::UNIT; count], 1);
     if !op.text("dimension_numbers", "").is_empty() {
         let mut attrs = dimension_numbers(op, CONVOLUTION)?;
-        ["feature_group_count", "batch_group_count"].into_iter().for_each(|name| attrs.push(name, Attr::Int(1)));
+        ["feature_group_count", "batch_group_count"]
+            .into_iter()
+            .for_each(|name| attrs.push(name, Attr::Int(1)));
         conv = attrs.read("convolution")?;
     }
     conv.feature_group_count = op.positive("feature_group_count", 1)? as usize;
     conv.batch_group_count = op.positive("batch_group_count", 1)? as usize;
-    let (strides, explicit) = (op.list("window_strides", count, 1)?, op.list("explicit_padding", 2 * count, 0)?);
-    let (base_dilations, dilations) = (op.list("lhs_dilation", count, 1)?, op.list("rhs_dilation", count, 1)?);
+    let (strides, explicit) =
+        (op.list("window_strides", count, 1)?, op.list("explicit_padding", 2 * count, 0)?);
+    let (base_dilations, dilations) =
+        (op.list("lhs_dilation", count, 1)?, op.list("rhs_dilation", count, 1)?);
     let slide = |axis: usize| {
         let (stride, base_dilation, dilation) = (strides[axis], base_dilations[axis], dilations[axis]);
-        let slide = Slide { stride, base_dilation, dilation, low: explicit[2 * axis], high: explicit[2 * axis + 1] };
+        let slide =
+            Slide { stride, base_dilation, dilation, low: explicit[2 * axis], high: explicit[2 * axis + 1] };
         if op.text("padding", "") != "SAME" {
             return Some(slide);
         }
@@ -98,7 +124,8 @@ fn convolve<'e>(op: &Operator<'e>, x: Val<'e>, w: Val<'e>) -> Result<Val<'e>, Sk
         let total = same_padding(&slide, input, size(w, &conv.kernel_spatial_dimensions)?).constant()?;
         Some(Slide { low: total / 2, high: total - total / 2, ..slide })
     };
-    conv.slides = (0..count).map(slide).collect::<Option<_>>().ok_or_else(|| Skip::symbolic("its padding"))?;
+    conv.slides =
+        (0..count).map(slide).collect::<Option<_>>().ok_or_else(|| Skip::symbolic("its padding"))?;
     Ok(op.edit.add(conv, &[x, w]))
 }
 

@@ -55,8 +55,8 @@ fn field(op: &Operator, name: &str, number: u64) -> Result<Vec<i64>, Skip> {
 }
 
 pub fn dimension_numbers(op: &Operator, fields: &[(u64, &str)]) -> Result<Attrs, Skip> {
-let mut attrs = Attrs::default();
-for &(number, key) in fields {
+    let mut attrs = Attrs::default();
+    for &(number, key) in fields {
         let mut values: Vec<Attr> =
             field(op, "dimension_numbers", number)?.into_iter().map(Attr::Int).collect();
         attrs.push(
@@ -68,7 +68,7 @@ for &(number, key) in fields {
             },
         );
     }
-Ok(attrs)
+    Ok(attrs)
 }
 
 /// The StableHLO op `name`. Its attributes are the `fields` of the dimension numbers, and the inputs from `first` on.
@@ -94,7 +94,7 @@ fn assembled(
             if key.ends_with("_count") { sizes.pop().unwrap_or(Attr::Unit) } else { Attr::List(sizes) },
         );
     }
-        attrs.push("batch_group_count", Attr::Int(op.int("batch_group_count", 1)));
+    attrs.push("batch_group_count", Attr::Int(op.int("batch_group_count", 1)));
     attrs.0.extend(op.node.attrs.get("dimensions_to_reduce").map(|axes| ("dimensions".into(), axes.clone())));
     Ok(Op::from_attrs(name, attrs)?)
 }

@@ -76,7 +76,13 @@ fn outcome(rule: &str, header: &str, case: &str) -> Result<(Vec<String>, bool)> 
     }
     assert_eq!(print(graph.source(), &style), source, "history no longer shows the input");
     let fired = graph.steps().len() >= first;
-    if fired {
+    // The ops of other formats have no meaning here until they are lowered.
+    let is_lowered = |graph: &Graph| {
+        graph.head().nodes().all(|node| {
+            stepdown_rewrite::Dialect::of(node.op).is_none() && node.name() != "stablehlo.custom_call"
+        })
+    };
+    if fired && (is_lowered(&graph) || !rule.contains("_tf_")) {
         let printed = print(graph.head(), &Style { max_elements: usize::MAX, ..style });
         assert_same_numbers(&graph, &read_text(&printed)?, &settings)?;
     }
