@@ -9,9 +9,15 @@ export async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await fs.promises.readFile(new URL("../wasm/core_bg.wasm", import.meta.url)));
 }
 
+/** A SavedModel is named by its folder. */
+function fileOf(path: string | URL): string {
+  const given = path instanceof URL ? fileURLToPath(path) : path;
+  return fs.statSync(given).isDirectory() ? resolve(given, "saved_model.pb") : given;
+}
+
 /** A model must not make us read, and copy into the output, a file outside its folder. */
 function beside(model: string | URL, sibling: string): string {
-  const folder = fs.realpathSync(dirname(model instanceof URL ? fileURLToPath(model) : model));
+  const folder = fs.realpathSync(dirname(fileOf(model)));
   const path = fs.realpathSync(resolve(folder, sibling));
   const route = relative(folder, path);
   if (route.split(sep)[0] === ".." || isAbsolute(route)) throw new Error("it leads out of the model's folder");
@@ -20,7 +26,7 @@ function beside(model: string | URL, sibling: string): string {
 
 /** Opens `path`, or the file `sibling` in its folder. */
 export function openPath(path: string | URL, sibling?: string): RangeReader & { close(): void } {
-  const file = fs.openSync(sibling === undefined ? path : beside(path, sibling), "r");
+  const file = fs.openSync(sibling === undefined ? fileOf(path) : beside(path, sibling), "r");
   return {
     size: fs.fstatSync(file).size,
     read(offset, into) {

@@ -6,7 +6,7 @@ import type { Diagnostic, Failure, Options, Progress, Report, Source } from "./t
 export type * from "./types.js";
 
 export interface ConvertOptions extends Options<Source> {
-  /** The files in which an ONNX model keeps its weights, by the paths it names. Beside a path they are found. */
+  /** The files with the weights of an ONNX model or a SavedModel, by their paths from it. Beside a path they are found. */
   externalData?: Record<string, Source>;
   onProgress?: (progress: Progress) => void;
 }

@@ -3,6 +3,12 @@ export type Source = Blob | Uint8Array | string | URL;
 
 /** The command line's options. Inputs are named as in the model, or `input_N`. */
 export interface Options<File = Blob> {
+  /** The signatures or public functions to convert, if not all. */
+  signatures?: string[];
+  /** Tensors at which the model is cut, to become inputs. */
+  from?: string[];
+  /** Tensors at which the model is cut, to become its only outputs. */
+  to?: string[];
   /** Fixes the shapes of inputs. */
   shapes?: Record<string, number[]>;
   /** Fixes symbolic dimensions. */
@@ -86,11 +92,36 @@ export interface Port {
   shape: string[];
 }
 
+export type OpClass = "builtin" | "stablehlo_builtin" | "waiting" | "flex" | "custom" | "impossible";
+
+/** Ops of the source that LiteRT cannot run, and that touch one another. */
+export interface Cluster {
+  class: OpClass;
+  operators: string[];
+  ops: number[];
+  /** Indices into the error's diagnostics. */
+  reasons: number[];
+  /** The names of the tensors that go in, without constants, and of those that come out. */
+  inputs: string[];
+  outputs: string[];
+}
+
+export interface Partition {
+  classes: Partial<Record<OpClass, number>>;
+  clusters: Cluster[];
+  /** For the option `to`: where the part before all clusters ends. Empty if there is no such part. */
+  to: string[];
+  /** For the option `from`: where the part after them all begins. */
+  from: string[];
+}
+
 /** What `stepdown convert --report` writes. Op counts leave out constants and returns. */
 export interface Report {
   version: string;
   status: "converted" | "refused" | "check_failed";
   error: Failure | null;
+  /** If ops are refused: how they cluster, and where to cut the model to leave them out. */
+  partition: Partition | null;
   warnings: string[];
   source_ops: number;
   result_ops: number;

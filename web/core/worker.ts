@@ -77,6 +77,7 @@ const api = {
   stepLabels: (steps: number[]) => steps.map((step) => session.label(step)),
   change: (from: number, to: number) => session.change(from, to) as Record<"removed" | "added", Some<Mention>>,
   describe: (op: Ref) => session.describe(op) as Details,
+  tensorName: (op: number) => session.tensorName(op),
   nextTouch: (op: Ref, from: number, forward: boolean) =>
     session.nextTouch(op, from, forward) as { step: number; op: Ref } | null,
   search: (step: number, query: string, start: number, end: number) =>

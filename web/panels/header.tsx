@@ -71,6 +71,7 @@ export function Header() {
       />
       <Menu label="Open">
         <button onClick={() => input.current?.click()}>A model, or a log of passes…</button>
+        <button onClick={chooseFolder}>A SavedModel’s folder…</button>
         {current && (
           <FileButton
             label="Another model, to compare with this one…"
@@ -150,4 +151,10 @@ function Summary() {
       );
     }
   }
+}
+
+function chooseFolder(): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
+  input.onchange = () => openFiles([...(input.files ?? [])].map((file) => new File([file], file.webkitRelativePath)));
+  input.click();
 }

@@ -7,6 +7,7 @@ import { goToStep } from "../state/stepping";
 import { Facts, Section } from "../widgets/controls";
 import { useAnswer } from "../widgets/hooks";
 import { IconButton } from "../widgets/icon";
+import { CutHere } from "./cut";
 import { More, OpLink, OpLinks } from "./op-link";
 import { ValuesSection } from "./values";
 
@@ -81,6 +82,7 @@ export function OpDetails() {
           <OpLinks ops={users} />
         </Section>
       )}
+      <CutHere />
       <Lineage {...details} />
     </>
   );

@@ -1,14 +1,16 @@
 import { formatPlace, formatSource, plural } from "../format";
-import { lastStep, outline, subject } from "../state/model";
+import { lastStep, outline, report, subject } from "../state/model";
 import { goToOp } from "../state/picture";
 import { problem } from "../state/problem";
 import { Icon, IconButton } from "../widgets/icon";
+import { WaysToCut } from "./cut";
 import { TITLES } from "./wording";
 
 export function Problem() {
   const failure = problem.value;
   if (!failure) return null;
   const { kind, diagnostics } = failure;
+  const partition = report.value?.error === failure && report.value.partition;
   const isStaged = kind === "check" && subject.value?.example?.faulty;
   return (
     <div class="problem" role="alert">
@@ -44,6 +46,7 @@ export function Problem() {
           ))}
         </ul>
       </div>
+      {partition && <WaysToCut partition={partition} />}
       <IconButton icon="cross" label="Dismiss" onClick={() => (problem.value = null)} />
     </div>
   );

@@ -4,6 +4,7 @@ import { verdicts } from "../state/numbers";
 import { mode, pinned, selection, span, step } from "../state/place";
 import { Facts, Section } from "../widgets/controls";
 import { useAnswer } from "../widgets/hooks";
+import { Clusters, Cuts } from "./cut";
 import { OpLinks } from "./op-link";
 import { Operators, Result } from "./result";
 import { RuleSwitch } from "./rule-list";
@@ -49,6 +50,8 @@ export function StepDetails() {
           <Step />
         )}
       </section>
+      <Cuts />
+      <Clusters />
       {notes.length > 0 && (
         <Section title="Notes on this conversion">
           {notes.map((note) => (

@@ -10,14 +10,14 @@ export function Welcome() {
       <div>
         <h2>Convert a model, and see every step.</h2>
         <p class="lead">
-          stepdown turns a StableHLO or ONNX model from JAX or PyTorch into a LiteRT <code>.tflite</code> file, shows
+          stepdown turns a model from JAX, PyTorch, Keras or TensorFlow into a LiteRT <code>.tflite</code> file, shows
           the graph before and after each rewrite, and checks the numbers.
         </p>
         <div class="drop">
           <Icon name="upload" />
           <div>
             <strong>Drop a model anywhere on this page</strong>
-            <p>MLIR, a JAX export, or ONNX with its data files. Two models, or a log of passes, are compared.</p>
+            <p>MLIR, a JAX export, ONNX, a SavedModel folder or a frozen graph. Two models, or a log of passes, are compared.</p>
           </div>
           <button onClick={openEditor}>Paste MLIR</button>
           <button class="primary" onClick={() => document.getElementById("model-file")?.click()}>

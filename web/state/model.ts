@@ -38,8 +38,10 @@ let working: Core | null = null;
 
 /** The name of the model's own file, without the data files and folders that came with it. */
 export const modelName = computed(() => {
-  const names = subject.value?.files.map(({ name }) => name.replace(/.*\//, "")) ?? [];
-  return names.find((name) => /\.onnx$/i.test(name)) ?? names[0] ?? "model.mlirbc";
+  const paths = subject.value?.files.map(({ name }) => name.split("/")) ?? [];
+  const path = paths.find((parts) => /\.onnx$|^saved_model\.pb(txt)?$/i.test(parts.at(-1) ?? "")) ?? paths[0] ?? [];
+  // A SavedModel goes by the name of its folder.
+  return (/^saved_model\.pb/i.test(path.at(-1) ?? "") ? path.at(-2) : undefined) ?? path.at(-1) ?? "model.mlirbc";
 });
 
 export function ruleAt(at: number): Rule | undefined {

@@ -60,12 +60,12 @@ fn run_passes(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<()> {
     for (index, pass) in passes.iter().enumerate() {
-let refines = pass.rules().any(|rule| rule.info.name == "refine_shapes");
-let imported = passes[..index].iter().any(|pass| pass.stage == "import");
-// Shapes are refined a second time only for what importing has brought to light.
-if refines && imported && graph.steps().last().is_none_or(|step| step.stage != "import") {
-continue;
-}
+        let refines = pass.rules().any(|rule| rule.info.name == "refine_shapes");
+        let imported = passes[..index].iter().any(|pass| pass.stage == "import");
+        // Shapes are refined a second time only for what importing has brought to light.
+        if refines && imported && graph.steps().last().is_none_or(|step| step.stage != "import") {
+            continue;
+        }
         let fraction = index as f32 / passes.len() as f32;
         let extra =
             settings.extra_rules.iter().filter(|(stage, _)| *stage == pass.stage).map(|&(_, rule)| rule);

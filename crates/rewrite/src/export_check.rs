@@ -125,6 +125,8 @@ fn objection(node: Node, settings: &Settings) -> Option<Refusal> {
     let unknown_type = || refusal(format!("LiteRT has no values of type {}", foreign?), None);
     match node.op {
         Op::Constant(_) => return None,
+        // A list stays only because an op that reads it does.
+        Op::Tuple(_) if view.users(node.result()).iter().any(|user| is_foreign(user.op)) => return None,
         _ if stepdown_tflite::is_writable(node) => return None,
         // In the subgraph of a foreign operator, only other such operators are due to be rewritten yet.
         op if !is_foreign(op) && !holds_tensor_code(node.parent()) => return None,

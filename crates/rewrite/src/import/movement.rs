@@ -4,7 +4,13 @@ use super::prelude::*;
 
 /// A slice with Python's bounds: clamped, and counted from the end where negative. Going backwards
 /// from before the axis, Python starts at -1 and takes nothing, and ONNX at 0: that is `least_start`.
-pub fn slice_axis(x: Val, axis: usize, (start, end): (Dim, Dim), step: i64, least_start: i64) -> Result<Val, Skip> {
+pub fn slice_axis(
+    x: Val,
+    axis: usize,
+    (start, end): (Dim, Dim),
+    step: i64,
+    least_start: i64,
+) -> Result<Val, Skip> {
     let (length, limit) = (x.dim(axis), stepdown_ir::MAX_ELEMENTS);
     let step = step.clamp(-limit, limit);
     // Backwards, positions run from length - 1 down to -1.
@@ -61,10 +67,10 @@ pub fn range<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
         let number =
             |index, name| op.numbers(index, name).map(|values| values.first().copied().unwrap_or(0.0));
         let count = (number(1, "limit")? - number(0, "start")?) / number(2, "delta")?;
-// TensorFlow divides in the element type, which can round a last step away.
-let is_rounded = op.node.name.starts_with("tf.") && start.elem() == Elem::F32;
-let span = number(1, "limit")? as f32 - number(0, "start")? as f32;
-Dim::new(if is_rounded { f64::from(span / number(2, "delta")? as f32) } else { count }.ceil() as i64)
+        // TensorFlow divides in the element type, which can round a last step away.
+        let is_rounded = op.node.name.starts_with("tf.") && start.elem() == Elem::F32;
+        let span = number(1, "limit")? as f32 - number(0, "start")? as f32;
+        Dim::new(if is_rounded { f64::from(span / number(2, "delta")? as f32) } else { count }.ceil() as i64)
     } else {
         let size = |index, name| {
             op.required_sizes(index, name).map(|sizes| sizes.first().copied().unwrap_or(Dim::ZERO))

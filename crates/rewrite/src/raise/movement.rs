@@ -58,7 +58,7 @@ fn strided_slice<'e>(op: &Operator<'e>, mut x: Val<'e>) -> Result<Val<'e>, Skip>
         }
         let stop = if op.flag("offset") { begin[index] + end[index] } else { end[index] };
         let stop = if is_set("end_mask", index) { far * stride.signum() } else { stop };
-        (x, axis) = (slice_axis(x, axis, start, stop, stride)?, axis + 1);
+        (x, axis) = (slice_axis(x, axis, (start, stop), stride, -1)?, axis + 1);
     }
     Ok(x)
 }

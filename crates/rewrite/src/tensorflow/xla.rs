@@ -136,7 +136,7 @@ fn lower_tf_xla<'e>(op: &Operator<'e>) -> Lowered<'e> {
                 _ => assembled(op, "stablehlo.reduce_window", &[], 2, &inputs)?,
             };
             let body = edit.region(&op.node.region(0).param_types(), |pair| run(op, 0, pair));
-edit.add_op(reduction, &[a, b], &[body], &[])[0]
+            edit.add_op(reduction, &[a, b], &[body], &[])[0]
         }
     }])
 }
