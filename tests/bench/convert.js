@@ -55,6 +55,21 @@ export async function* onnx() {
   }
 }
 
+export async function* tensorflow() {
+  for (const name of ["tf_small_cnn", "tf_v1_while", "tf_lstm", "tf_mobilenet_v2"]) {
+    const folder = model(name, ["saved_model"]);
+    yield* await attempt("CLI from a SavedModel", name, async () => {
+      const peer = [path.join(SHARED, "peers/google_convert.py"), folder, OUTPUT];
+      const theirs = 1000 * JSON.parse(output(path.join(LAB, "venv/tf/bin/python"), peer)).convert_seconds;
+      const run = (flags) => fastest(() => output(process.env.STEPDOWN, ["convert", folder, "-o", OUTPUT, ...flags]));
+      return [
+        { what: "CLI --no-check from a SavedModel", peer: "TensorFlow", theirs, ours: await run(["--no-check"]) },
+        { what: "CLI with check from a SavedModel", peer: "TensorFlow", theirs, ours: await run([]) },
+      ];
+    });
+  }
+}
+
 export async function* page() {
   for (const name of IN_BROWSER) {
     const ours = () => webPeer("page.mjs", "convert", path.join(ROOT, "dist"), model(name), OUTPUT).ms;

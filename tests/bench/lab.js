@@ -18,7 +18,7 @@ export function prepareLab() {
     );
     process.exit(1);
   }
-  execFileSync(path.join(SHARED, "setup.sh"), ["jax", "torch", "onnx", "web"], { stdio: "inherit" });
+  execFileSync(path.join(SHARED, "setup.sh"), ["jax", "torch", "onnx", "tf", "web"], { stdio: "inherit" });
 }
 
 export function model(name, containers = ["model.mlirbc", "model.mlir"]) {

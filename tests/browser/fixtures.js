@@ -15,6 +15,13 @@ export function fromCommandLine(model) {
   return fs.readFileSync(output);
 }
 
+export const SAVED_MODEL = path.join(import.meta.dirname, "../fixtures/saved_model.zip");
+
+export function savedModelFolder() {
+  execFileSync("python3", ["-m", "zipfile", "-e", SAVED_MODEL, SCRATCH]);
+  return path.join(SCRATCH, "plain");
+}
+
 /** The path of a model with 10 MB of weights, as 20 MB of text. */
 export function heavyModel() {
   const [type, file] = ["tensor<2500000xf32>", path.join(SCRATCH, "heavy.mlir")];

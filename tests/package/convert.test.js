@@ -7,7 +7,7 @@ import { convert, StepdownError } from "stepdown";
 import { build } from "vite";
 import { optionList } from "../../pkg/wasm/core.js";
 import { ROOT, start } from "../browser/browser.js";
-import { fromCommandLine, heavyModel, onnxWithExternalData, SCRATCH } from "../browser/fixtures.js";
+import { fromCommandLine, heavyModel, onnxWithExternalData, SAVED_MODEL, savedModelFolder, SCRATCH } from "../browser/fixtures.js";
 
 const MODEL = path.join(ROOT, "web/examples/classifier.mlir");
 
@@ -51,6 +51,14 @@ test("an ONNX model's data is given, or found in its folder and nowhere else", a
   fs.renameSync(inside, outside);
   fs.symlinkSync(outside, inside);
   await assert.rejects(convert(file), { message: /out of the model's folder/ });
+});
+
+test("a SavedModel is a folder or a zip, and can be cut", async () => {
+  for (const source of [savedModelFolder(), fs.readFileSync(SAVED_MODEL)]) {
+    assert.ok((await bytesOf((await convert(source)).tflite)).equals(fromCommandLine(SAVED_MODEL)));
+  }
+  const { report } = await convert(SAVED_MODEL, { to: ["hidden"] });
+  assert.deepEqual(report.operators, { "tfl.fully_connected": 1 });
 });
 
 test("options apply, and an unknown one is refused", async () => {
