@@ -264,9 +264,16 @@ impl<'g, 'w> Machine<'g, 'w> {
         {
             operands[0] = Datum::Array(rows);
         }
-        let operands = operands.into_iter().map(|datum| self.array(datum)).collect::<Result<Vec<_>>>()?;
         let in_reals = quantized::is_in_reals(node);
-        let mut operands = if in_reals { quantized::real_operands(node, operands) } else { operands };
+        if in_reals {
+            if let Some(result) = lite::tables::interpolated(node, || operands[0].clone().array())? {
+                return Ok(vec![Datum::Array(result)]);
+            }
+            operands = quantized::real_operands(node, operands);
+        }
+        let mut operands = operands.into_iter().map(|datum| self.array(datum)).collect::<Result<Vec<_>>>()?;
+        quantized::round_hybrid_input(node, &mut operands);
+        let row_grid = quantized::row_grid(node, &operands);
         if let (Op::Grid(op), Some(watch), [input]) = (node.op, &mut self.watch, &mut operands[..]) {
             watch.rounding(&op.grid, input);
         }
@@ -289,6 +296,9 @@ impl<'g, 'w> Machine<'g, 'w> {
             }
         };
         let stored = |(value, mut array)| {
+            if let Some(grid) = &row_grid {
+                return stepdown_kernels::dequantize(array, grid);
+            }
             let Some(grid) = quantized::quant_of(self.view, value).filter(|_| in_reals) else { return array };
             self.watch.iter_mut().for_each(|watch| watch.rounding(grid, &mut array));
             stepdown_kernels::quantize(array, grid)

@@ -3,9 +3,10 @@
 //! That is StableHLO's definition. LiteRT's kernels sum integers and then scale the sum, which differs
 //! only where a result lies within float rounding of a tie.
 
+use crate::datum::{Datum, integers};
 use stepdown_ir::ops::lite::Code;
 use stepdown_ir::ops::{Grid, GridKind};
-use stepdown_ir::{Elem, Node, Op, OpTag, Quant, Value, View};
+use stepdown_ir::{Elem, Node, Op, OpTag, Quant, Recipe, Value, View, Weight};
 use stepdown_kernels::{Array, dequantize, quantize, round_rows};
 
 pub fn grid(op: &Grid, input: Array) -> Array {
@@ -47,19 +48,47 @@ fn only_moves(op: &Op) -> bool {
 
 /// Whether `node` computes with the numbers that its tensors stand for. Regions do that for their op.
 pub fn is_in_reals(node: Node) -> bool {
-    node.is_quantized() && node.regions().len() == 0 && !only_moves(node.op)
+    node.is_quantized() && node.regions().len() == 0 && !only_moves(node.op) && !is_lookup(node.op)
 }
 
-pub fn real_operands(node: Node, operands: Vec<Array>) -> Vec<Array> {
-    let mut operands: Vec<Array> =
-        node.inputs().zip(operands).map(|(value, array)| real(node.view, value, array)).collect();
-    round_hybrid_input(node, &mut operands);
-    operands
+/// A weight stays a recipe, so that a loop dequantizes it once.
+pub fn real_operands(node: Node, operands: Vec<Datum>) -> Vec<Datum> {
+    let real = |(value, datum)| match (quant_of(node.view, value), datum) {
+        (Some(grid), Datum::Array(array)) => Datum::Array(dequantize(array, grid)),
+        (Some(grid), Datum::Weight(weight)) => {
+            let (op, shape) =
+                (Grid { kind: GridKind::Dequantize, grid: grid.clone() }.into(), weight.shape().to_vec());
+            Datum::Weight(Weight::new(Elem::F32, shape, Recipe::Derived { op, inputs: vec![weight] }))
+        }
+        (_, datum) => datum,
+    };
+    node.inputs().zip(operands).map(real).collect()
+}
+
+fn is_lookup(op: &Op) -> bool {
+    matches!(op, Op::LiteBuiltin(op) if op.kind == Code::EmbeddingLookup)
+}
+
+/// The grid of the rows that `node` looks up, if it makes floats of a quantized table.
+pub fn row_grid(node: Node, operands: &[Array]) -> Option<Quant> {
+    let [rows, table] = operands else { return None };
+    let grid =
+        quant_of(node.view, node.operand(1)).filter(|_| is_lookup(node.op) && node.ty().elem == Elem::F32)?;
+    let along = grid.grid(table.shape());
+    if along.first().is_none_or(|&count| count == 1) {
+        return Some(grid.clone());
+    }
+    // A row that is out of range fails the lookup itself.
+    let each = grid.scales.len() / along[0];
+    let picks = integers(rows).into_iter().map(|row| row.clamp(0, along[0] as i64 - 1) as usize * each);
+    let (scales, zero_points): (Vec<f32>, Vec<i64>) =
+        picks.flat_map(|first| first..first + each).map(|at| (grid.scales[at], grid.zero_points[at])).unzip();
+    Some(Quant { scales: scales.into(), zero_points: zero_points.into(), ..grid.clone() })
 }
 
 /// A LiteRT layer with float activations and quantized weights rounds its input to 8 bits as it runs:
 /// each row of a product, and each image of a convolution, over its own range.
-fn round_hybrid_input(node: Node, operands: &mut [Array]) {
+pub fn round_hybrid_input(node: Node, operands: &mut [Array]) {
     let row = |index: usize| operands[index].shape().last().copied().unwrap_or(1);
     let image = |index: usize| operands[index].shape().iter().skip(1).product();
     let (position, length) = match node.op {

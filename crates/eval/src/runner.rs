@@ -4,12 +4,12 @@ use crate::datum::Datum;
 use crate::machine::{Machine, RunOptions, Watch};
 use crate::quantized::real;
 use rustc_hash::FxHashMap;
-use stepdown_ir::{Function, Node, RegionId, Result, Tensor, Value, View, Weight};
+use stepdown_ir::{Node, RegionId, Result, Tensor, Value, View, Weight};
 use stepdown_kernels::Array;
 
-/// It keeps weights between runs. Quantized tensors are shown as the numbers that they stand for.
-pub struct Runner<'g> {
-    view: View<'g>,
+/// It keeps weights between runs, also of different graphs. Quantized tensors are shown as the numbers that they stand for.
+#[derive(Default)]
+pub struct Runner {
     weights: (FxHashMap<Weight, Array>, usize),
 }
 
@@ -39,43 +39,44 @@ impl Watch for Onlooker<'_, '_> {
     }
 }
 
-impl<'g> Runner<'g> {
-    pub fn new(view: View<'g>) -> Runner<'g> {
-        Runner { view, weights: Default::default() }
-    }
-
-    fn with_machine<'w, T>(&mut self, action: impl FnOnce(&mut Machine<'g, 'w>) -> T) -> T {
-        let mut machine = Machine::new(self.view, RunOptions::default());
+impl Runner {
+    fn with_machine<'g, 'w, T>(
+        &mut self,
+        view: View<'g>,
+        action: impl FnOnce(&mut Machine<'g, 'w>) -> T,
+    ) -> T {
+        let mut machine = Machine::new(view, RunOptions::default());
         machine.loop_cache = Some(std::mem::take(&mut self.weights));
         let outcome = action(&mut machine);
         self.weights = machine.loop_cache.unwrap_or_default();
         outcome
     }
 
-    /// Calls `see` with each value that `wants` accepts and that is no constant, as it is made.
+    /// Runs the first entry function. It calls `see` with each value that `wants` accepts and that is no constant, as it is made.
     pub fn run(
         &mut self,
-        function: &Function,
+        view: View,
         inputs: &[Tensor],
         wants: &dyn Fn(Value) -> bool,
         see: &mut dyn FnMut(Value, Array),
     ) -> Result<Vec<Tensor>> {
-        let mut onlooker = Onlooker { view: self.view, wants, see };
-        self.with_machine(|machine| {
+        let mut onlooker = Onlooker { view, wants, see };
+        self.with_machine(view, |machine| {
             machine.watch = Some(&mut onlooker);
-            machine.run(function, inputs)
+            machine.run(view.entries()[0], inputs)
         })
     }
 
-    /// Runs `nodes`, which may be of an earlier step, in turn, and gives what `wanted` then holds.
+    /// Runs `nodes`, which are of one view, in turn, and gives what `wanted` then holds.
     /// `given` has the values that they read and do not make, or none if it has not seen one.
     pub fn run_ops(
         &mut self,
-        nodes: &[Node<'g>],
+        nodes: &[Node],
         given: &dyn Fn(Value) -> Option<Array>,
         wanted: Value,
     ) -> Result<Option<Array>> {
-        self.with_machine(|machine| {
+        let Some(first) = nodes.first() else { return Ok(None) };
+        self.with_machine(first.view, |machine| {
             let mut made = FxHashMap::<Value, Datum>::default();
             for &node in nodes {
                 let input = |value| {
@@ -83,7 +84,6 @@ impl<'g> Runner<'g> {
                     made.get(&value).cloned().or_else(constant).or_else(|| given(value).map(Datum::Array))
                 };
                 let Some(inputs) = node.inputs().map(input).collect() else { return Ok(None) };
-                machine.view = node.view;
                 made.extend(node.results().zip(machine.evaluate(node, inputs)?));
             }
             made.remove(&wanted).map(Datum::array).transpose()

@@ -3,6 +3,7 @@
 //! No parameter is chosen here, and no rounding is added.
 
 use crate::conversions::{cancel, dequantized, is_alike};
+use crate::masks::pads_for_maximum;
 use crate::patches::{Draft, Operand};
 use crate::ranges::span;
 use crate::rules::{ABSORB, Editor, RESTORE, SPREAD_GRID};
@@ -67,6 +68,7 @@ fn dequantize_later(node: Node) -> Option<Patch> {
     let floats = || node.inputs().filter(|&input| is_float(view, input));
     let (_, grid) = floats().find_map(|input| dequantized(view, input))?;
     let is_on_grid = |input: Value| match view.splat(input).map(|number| number.to_f64() as f32) {
+        Some(_) if pads_for_maximum(node) => true,
         Some(number) => {
             let steps = number / grid.scales[0];
             (steps - steps.round()).abs() < 1e-4 && (span(grid).0..=span(grid).1).contains(&number)
@@ -75,6 +77,11 @@ fn dequantize_later(node: Node) -> Option<Patch> {
     };
     (only_picks(node, grid.storage.elem) && floats().all(is_on_grid)).then_some(())?;
     let mut draft = Draft::at(node);
+    // What is left of the minus infinity that a max pool starts from.
+    let is_least = |input| view.splat(input).is_some_and(|number| number.to_f64() as f32 == span(grid).0);
+    if is_builtin(node, Code::Maximum) && is_least(node.operand(1)) && view.ty(node.operand(0)) == node.ty() {
+        return draft.replacing(node, &[node.operand(0)]).ok();
+    }
     let results = draft.rebuilt(node, &all_on(node, grid), Some(grid)).ok()?;
     draft.replacing(node, &results).ok()
 }

@@ -202,7 +202,8 @@ fn factors(view: View, group: &Group, statistics: &Statistics) -> Result<Option<
     });
     let unchanged = tried[0].0;
     let best = tried.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(best.filter(|(noise, _)| *noise < 0.8 * unchanged).map(|(_, factors)| factors))
+    // Every channel then runs closer to its limit, which only a clear gain makes up for.
+    Ok(best.filter(|(noise, _)| *noise < 0.4 * unchanged).map(|(_, factors)| factors))
 }
 
 /// Each of `ops` comes with whether its result is in the group.

@@ -30,6 +30,7 @@ use plan::Subject;
 use rules::Editor;
 use search::Search;
 use statistics::Statistics;
+use stepdown_eval::Runner;
 use stepdown_ir::{Error, Graph, Result};
 
 /// How many samples equalization looks at, the outputs are measured on, and the units are.
@@ -78,18 +79,20 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
     let (mut wanted, mut cache) = (first_wanted(&subject)?, steps::Cache::default());
     let mut model = steps::apply(&subject, &wanted, &mut cache, &mut |done| progress("weights", done))?;
 
-    let mut reference = None;
+    let (mut reference, runner) = (None, &mut Runner::default());
     if settings.searches() {
         let reference = reference.insert(Reference::new(view, searched, MEASURED_SAMPLES)?);
         let (cache, progress) = (&mut cache, &mut |done| progress("search", done));
         let mut search =
-            Search { subject: &subject, samples: searched, reference, cache, progress, trials: 0 };
+            Search { subject: &subject, samples: searched, reference, runner, cache, progress, trials: 0 };
         model = search.run(&mut wanted, model)?;
     }
     progress("measure", 0.0);
     let samples = judged.unwrap_or(searched);
-    let noises =
-        settings.explain.then(|| measure::units(&subject, &model, samples, EXPLAINED_SAMPLES)).transpose()?;
+    let noises = settings
+        .explain
+        .then(|| measure::units(runner, &subject, &model, samples, EXPLAINED_SAMPLES))
+        .transpose()?;
     let units = report::units(&subject, &model, &wanted, &noises.unwrap_or_default());
     let mut found = Quantization { mode: settings.mode, float_step, samples: 0, outputs: Vec::new(), units };
     if let Some(io_type) = settings.io_type {
@@ -100,7 +103,8 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
         let reference = reference.filter(|_| judged.is_none());
         let reference = reference.map_or_else(|| Reference::new(view, samples, MEASURED_SAMPLES), Ok)?;
         let error = |noise: Noise| OutputError { decibels: noise.decibels(), cosine: noise.cosine() };
-        found.outputs = reference.outputs(&model)?.into_iter().map(|noise| noise.map(error)).collect();
+        found.outputs =
+            reference.outputs(&model, runner, None)?.into_iter().map(|noise| noise.map(error)).collect();
         found.samples = reference.samples();
     }
     *graph = model.graph;

@@ -35,6 +35,21 @@ fn combines(node: Node) -> bool {
         || matches!(node.op, Op::LiteArithmetic(op) if matches!(op.kind, ArithmeticKind::Add | ArithmeticKind::Sub))
 }
 
+/// Whether `node` pads with minus infinity for max pools, each window of which has a real element.
+pub fn pads_for_maximum(node: Node) -> bool {
+    let view = node.view;
+    let is_max_pool = |user: &Node| {
+        let added = |axis: usize| {
+            (node.ty().dim(axis) - view.ty(node.operand(0)).dim(axis)).constant().unwrap_or(i64::MAX)
+        };
+        matches!(user.op, Op::LitePool2d(op) if op.kind == PoolKind::Max
+            && added(0) + added(3) == 0 && added(1) < op.filter_height && added(2) < op.filter_width)
+    };
+    is_builtin(node, Code::PadV2)
+        && view.splat(node.operand(2)).is_some_and(|filler| filler.to_f64() < -1e30)
+        && view.users(node.result()).iter().all(is_max_pool)
+}
+
 fn floats(node: Node<'_>) -> impl Iterator<Item = Value> {
     node.inputs().filter(move |&input| is_float(node.view, input))
 }
@@ -53,11 +68,7 @@ impl Masks {
             if is_product || floats(node).any(|input| scored.contains(&input)) {
                 scored.extend(node.results());
             }
-            let is_max_pool = |user: &Node| matches!(user.op, Op::LitePool2d(op) if op.kind == PoolKind::Max);
-            if is_builtin(node, Code::PadV2)
-                && view.splat(node.operand(2)).is_some_and(|filler| filler.to_f64() < -1e30)
-                && view.users(node.result()).iter().all(is_max_pool)
-            {
+            if pads_for_maximum(node) {
                 found.padded.insert(node.result());
             }
             if matches!(node.op, Op::LiteSoftmax(_)) || is_builtin(node, Code::LogSoftmax) {

@@ -87,7 +87,7 @@ type Held = FxHashMap<Value, Array>;
 
 fn hold(runner: &mut Runner, view: View, inputs: &[Tensor], wants: &dyn Fn(Value) -> bool) -> Result<Held> {
     let mut held = Held::default();
-    runner.run(view.entries()[0], inputs, wants, &mut |value, array| _ = held.insert(value, array))?;
+    runner.run(view, inputs, wants, &mut |value, array| _ = held.insert(value, array))?;
     Ok(held)
 }
 
@@ -99,7 +99,7 @@ pub struct Reference {
 
 impl Reference {
     pub fn new(view: View, samples: Samples, most: usize) -> Result<Reference> {
-        let (judged, mut runner) = (judged(view), Runner::new(view));
+        let (judged, mut runner) = (judged(view), Runner::default());
         let wanted: FxHashSet<Value> = judged.iter().flatten().copied().collect();
         let run = |inputs: Result<Vec<Tensor>>| {
             let inputs = inputs?;
@@ -112,34 +112,47 @@ impl Reference {
         self.runs.len()
     }
 
-    /// The noise in each output of `model`. None for one that depends on no float.
-    pub fn outputs(&self, model: &Quantized) -> Result<Vec<Option<Noise>>> {
+    /// The noise in each output of `model`; none for one that depends on no float. It stops once the
+    /// samples so far leave no doubt on which side of `goal` the worst one is.
+    pub fn outputs(
+        &self,
+        model: &Quantized,
+        runner: &mut Runner,
+        goal: Option<f64>,
+    ) -> Result<Vec<Option<Noise>>> {
         let (view, successor) =
             (model.graph.head(), |value: &Value| *model.successors.get(value).unwrap_or(value));
         let wanted: FxHashSet<Value> = self.judged.iter().flatten().map(successor).collect();
-        let (mut runner, mut noises) = (Runner::new(view), FxHashMap::<Value, Noise>::default());
-        for (inputs, exact) in &self.runs {
-            let actual = hold(&mut runner, view, inputs, &|value| wanted.contains(&value))?;
+        let (mut noises, mut outputs) = (FxHashMap::<Value, Noise>::default(), Vec::new());
+        for ((inputs, exact), count) in self.runs.iter().zip(1..) {
+            let actual = hold(runner, view, inputs, &|value| wanted.contains(&value))?;
             for (value, exact) in exact {
                 let pair = actual.get(&successor(value)).map(|actual| (exact.clone(), actual.clone()));
                 pair.into_iter()
                     .for_each(|(exact, actual)| noises.entry(*value).or_default().add(exact, actual));
             }
+            let worst = |values: &Vec<Value>| {
+                values
+                    .iter()
+                    .filter_map(|value| noises.get(value))
+                    .copied()
+                    .min_by(|a, b| a.decibels().total_cmp(&b.decibels()))
+            };
+            outputs = self.judged.iter().map(worst).collect();
+            // Few numbers make a shaky estimate, and so do few samples.
+            let numbers = outputs.iter().flatten().map(|noise| noise.count).fold(f64::MAX, f64::min);
+            let doubt = 8.0 / f64::from(count) + 20.0 / numbers.sqrt();
+            if goal.is_some_and(|goal| (least(&outputs) - goal).abs() > doubt) {
+                break;
+            }
         }
-        let worst = |values: &Vec<Value>| {
-            values
-                .iter()
-                .filter_map(|value| noises.get(value))
-                .copied()
-                .min_by(|a, b| a.decibels().total_cmp(&b.decibels()))
-        };
-        Ok(self.judged.iter().map(worst).collect())
+        Ok(outputs)
     }
+}
 
-    /// The ratio of the worst output of `model`.
-    pub fn decibels(&self, model: &Quantized) -> Result<f64> {
-        Ok(self.outputs(model)?.iter().flatten().map(Noise::decibels).fold(EXACT_DB, f64::min))
-    }
+/// The ratio of the worst output.
+pub fn least(outputs: &[Option<Noise>]) -> f64 {
+    outputs.iter().flatten().map(Noise::decibels).fold(EXACT_DB, f64::min)
 }
 
 #[derive(Clone, Default)]
@@ -176,9 +189,15 @@ impl UnitNoise {
 }
 
 /// The noise in the first result of each unit, over up to `most` samples. In a loop, it is the last round's.
-pub fn units(subject: &Subject, model: &Quantized, samples: Samples, most: usize) -> Result<Vec<UnitNoise>> {
+pub fn units(
+    runner: &mut Runner,
+    subject: &Subject,
+    model: &Quantized,
+    samples: Samples,
+    most: usize,
+) -> Result<Vec<UnitNoise>> {
     let (float, view) = (subject.view, model.graph.head());
-    let (mut exact_runner, mut runner) = (Runner::new(float), Runner::new(view));
+    let mut exact_runner = Runner::default();
     let mut noises = vec![UnitNoise::default(); subject.units.len()];
     let steps = &model.graph.steps()[float.step()..];
     let origins: FxHashMap<Value, Value> =
@@ -189,7 +208,7 @@ pub fn units(subject: &Subject, model: &Quantized, samples: Samples, most: usize
     for inputs in samples.spread(most) {
         let inputs = inputs?;
         let exact = hold(&mut exact_runner, float, &inputs, &|_| true)?;
-        let mut actual = hold(&mut runner, view, &inputs, &|value| watched.contains(&value))?;
+        let mut actual = hold(runner, view, &inputs, &|value| watched.contains(&value))?;
         for ((result, step), noise) in results.clone().zip(&model.steps).zip(&mut noises) {
             let found =
                 exact.get(&result).zip(actual.remove(model.successors.get(&result).unwrap_or(&result)));

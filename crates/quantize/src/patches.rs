@@ -1,6 +1,6 @@
 //! The patches that put a quantized operator in the place of a float one.
 
-use crate::units::{Kind, Weights, is_float};
+use crate::units::{Kind, Weights, is_builtin, is_float};
 use crate::weights::stored;
 use stepdown_ir::ops::Constant;
 use stepdown_ir::ops::lite::{Builtin, Code, Concatenation, Gather, Shape};
@@ -98,7 +98,16 @@ impl<'g> Draft<'g> {
             Some(grid) => node.view.ty(result).with_quant(grid.clone()),
             None => node.view.ty(result).clone(),
         };
-        self.operator(node.op.clone(), &operands, &node.results().map(ty).collect::<Vec<_>>())
+        // On a grid that starts at zero, nothing is less than the padding of PAD, which XNNPACK has.
+        let pads_with_zero = is_builtin(node, Code::PadV2)
+            && grid.is_some_and(|grid| grid.zero_points[0] == grid.storage.min)
+            && node.view.splat(node.operand(2)).is_some_and(|filler| filler.to_f64() <= 0.0);
+        let (op, operands) = if pads_with_zero {
+            (Builtin { kind: Code::Pad }.into(), &operands[..2])
+        } else {
+            (node.op.clone(), &operands[..])
+        };
+        self.operator(op, operands, &node.results().map(ty).collect::<Vec<_>>())
     }
 
     /// The rows that `node` looks up, from a table on `grid`, or in f16 if there is none.

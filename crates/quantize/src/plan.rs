@@ -100,7 +100,12 @@ impl<'a> Subject<'a> {
 
     fn possible(&self, node: Node, wanted: Precision) -> (Precision, Option<String>) {
         let Some(elem) = wanted.activations() else { return (without_ranges(node, wanted), None) };
+        // Looking up in 16 bits would double the table.
+        let is_table = weights(node).is_some_and(|own| matches!(own.kind, Kind::Table { .. }));
         match self.obstacle(node, elem) {
+            _ if is_table && elem == Elem::I16 && !self.settings.integer_only => {
+                (Precision::WeightInt8, None)
+            }
             None => (wanted, None),
             reason if self.settings.integer_only && self.obstacle(node, Elem::I8).is_none() => {
                 (Precision::Int8, reason)

@@ -4,29 +4,35 @@ use crate::measure::{self, Reference};
 use crate::plan::{Subject, follows};
 use crate::steps::{Cache, Quantized, apply};
 use crate::{Precision, Samples};
+use stepdown_eval::Runner;
 use stepdown_ir::Result;
 
 /// The search sees the samples that set the ranges, so it goes this far past its aim.
 const MARGIN_DB: f64 = 4.0;
 /// Enough to rank the units.
-const RANKING_SAMPLES: usize = 8;
+const RANKING_SAMPLES: usize = 4;
 
 pub struct Search<'a> {
     pub subject: &'a Subject<'a>,
     pub samples: Samples<'a>,
     pub reference: &'a Reference,
+    pub runner: &'a mut Runner,
     pub cache: &'a mut Cache,
     pub progress: &'a mut dyn FnMut(f32),
     pub trials: usize,
 }
 
 impl Search<'_> {
-    fn trial(&mut self, wanted: &[Precision]) -> Result<(Quantized, f64)> {
+    fn decibels(&mut self, model: &Quantized, goal: f64) -> Result<f64> {
+        Ok(measure::least(&self.reference.outputs(model, self.runner, Some(goal))?))
+    }
+
+    fn trial(&mut self, wanted: &[Precision], goal: f64) -> Result<(Quantized, f64)> {
         // About as many as a search over a few hundred units takes.
         (self.progress)(1.0 - libm::expf(self.trials as f32 / -6.0));
         self.trials += 1;
         let model = apply(self.subject, wanted, self.cache, &mut |_| {})?;
-        self.reference.decibels(&model).map(|decibels| (model, decibels))
+        self.decibels(&model, goal).map(|decibels| (model, decibels))
     }
 
     fn remedy(&self, unit: usize, precision: Precision) -> Option<Precision> {
@@ -39,7 +45,7 @@ impl Search<'_> {
     /// Changes `wanted`, for which `model` was made, and gives the model for that.
     pub fn run(&mut self, wanted: &mut Vec<Precision>, mut model: Quantized) -> Result<Quantized> {
         let aim = self.subject.settings.aim;
-        let mut reached = self.reference.decibels(&model)?;
+        let mut reached = self.decibels(&model, aim)?;
         if reached >= aim {
             return Ok(model);
         }
@@ -48,9 +54,9 @@ impl Search<'_> {
             std::iter::successors(Some(first), |&own| self.remedy(unit, own)).last()
         };
         let utmost: Vec<Precision> = wanted.iter().enumerate().filter_map(last).collect();
-        let goal = (aim + MARGIN_DB).min(self.trial(&utmost)?.1 - 1.0);
+        let goal = (aim + MARGIN_DB).min(self.trial(&utmost, aim + MARGIN_DB + 1.0)?.1 - 1.0);
         while reached < goal {
-            let noises = measure::units(self.subject, &model, self.samples, RANKING_SAMPLES)?;
+            let noises = measure::units(self.runner, self.subject, &model, self.samples, RANKING_SAMPLES)?;
             let mut ranked: Vec<(usize, Precision)> =
                 (0..wanted.len()).filter_map(|unit| Some((unit, self.remedy(unit, wanted[unit])?))).collect();
             if ranked.is_empty() {
@@ -64,10 +70,10 @@ impl Search<'_> {
                 raised
             };
             let (mut short, mut enough) = (0, ranked.len());
-            (model, reached) = self.trial(&raised(enough))?;
+            (model, reached) = self.trial(&raised(enough), goal)?;
             while reached >= goal && enough - short > 1.max(enough / 16) {
                 let middle = short.midpoint(enough);
-                match self.trial(&raised(middle))? {
+                match self.trial(&raised(middle), goal)? {
                     (better, decibels) if decibels >= goal => {
                         (model, reached, enough) = (better, decibels, middle)
                     }

@@ -127,12 +127,12 @@ pub fn gather(
     progress: &mut dyn FnMut(f32),
 ) -> Result<Statistics> {
     let (mut runner, mut statistics, samples) =
-        (Runner::new(view), Statistics::default(), samples.spread(most));
+        (Runner::default(), Statistics::default(), samples.spread(most));
     let count = samples.len();
     for (index, inputs) in samples.enumerate() {
         progress(index as f32 / count as f32);
         let mut see = |value, array| statistics.entry(value).or_default().add(array);
-        runner.run(view.entries()[0], &inputs?, &|value| is_float(view, value), &mut see)?;
+        runner.run(view, &inputs?, &|value| is_float(view, value), &mut see)?;
     }
     statistics.retain(|_, seen| !seen.extremes.is_empty());
     Ok(statistics)

@@ -43,7 +43,9 @@ fn kernel(name: &str, elem: Elem) -> Option<(Scaling, u32)> {
         "RESHAPE" | "DYNAMIC_UPDATE_SLICE" => (Same, 1, 1),
         "AVERAGE_POOL_2D" | "MAX_POOL_2D" | "CONCATENATION" | "PAD" | "PADV2" | "MIRROR_PAD" => (Same, 2, 3),
         "REDUCE_MAX" | "REDUCE_MIN" | "BROADCAST_TO" | "GATHER_ND" | "REVERSE_V2" => (Same, 2, 3),
-        "MAXIMUM" | "MINIMUM" | "GATHER" | "SLICE" | "SPLIT" | "RESIZE_BILINEAR" => (Same, 2, 4),
+        "MAXIMUM" | "MINIMUM" | "GATHER" | "SLICE" | "SPLIT" => (Same, 2, 4),
+        // Its weights have 10 bits, which 16-bit values show.
+        "RESIZE_BILINEAR" => (Same, 2, 0),
         "RESIZE_NEAREST_NEIGHBOR" => (Same, 2, 4),
         "TRANSPOSE" => (Same, 2, 5),
         "STRIDED_SLICE" | "SPLIT_V" => (Same, 2, 2),
@@ -70,7 +72,7 @@ fn check_scales(name: &str, operands: &[f32], result: f32) -> Result<(), String>
     let fits = match (name, operands) {
         ("ADD" | "SUB", _) => operands.iter().all(|scale| within(scale / result, -10)),
         ("MUL", [a, b]) => within(a * b / result, -16),
-        ("BATCH_MATMUL", [a, b]) => within(a * b / result, -32),
+        ("BATCH_MATMUL" | "layers", [a, b, ..]) => within(a * b / result, -32),
         ("MEAN" | "SUM" | "LEAKY_RELU" | "HARD_SWISH", [a]) => within(a / result, -8),
         _ => true,
     };
@@ -112,8 +114,10 @@ pub(crate) fn accepts(name: &str, data: &[&TensorType], results: &[&TensorType])
             let elem = if name == "TRANSPOSE_CONV" { data[1].elem } else { elem };
             let missing = || format!("LiteRT's {name} does not compute quantized {elem}");
             let (scaling, version) = kernel(name, elem).ok_or_else(missing)?;
-            let scales: Vec<f32> = quants.iter().map(|quant| quant.scales[0]).collect();
-            if let Some(result) = result.filter(|_| scaling == Scaling::Free && elem != Elem::I16) {
+            let scales: Vec<f32> =
+                quants.iter().map(|quant| quant.scales.iter().copied().fold(0.0, f32::max)).collect();
+            if let Some(result) = result.filter(|_| elem != Elem::I16) {
+                let name = if scaling == Scaling::Layer { "layers" } else { name };
                 check_scales(name, &scales, result.scales[0])?;
             }
             version

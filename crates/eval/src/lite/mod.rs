@@ -10,6 +10,7 @@ mod layers;
 mod movement;
 mod random;
 mod reduce;
+pub mod tables;
 pub mod untyped;
 
 pub use images::{Tap, resize_taps};

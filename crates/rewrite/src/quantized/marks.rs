@@ -6,6 +6,7 @@ use stepdown_ir::{Op, Quant, Storage};
 pub const RULES: &[Rule] = &[
     rule!(join_quantize_pair, Exact, "Quantizing and dequantizing again rounds to a grid."),
     rule!(dequantize_earlier, Exact, "An op that only picks among quantized integers can pick among floats."),
+    rule!(detach_pool_start, Exact, "The value that a max pool starts from can be met after it."),
     rule!(drop_second_rounding, Exact, "What lies on a grid needs no rounding to it."),
 ];
 
@@ -81,18 +82,23 @@ fn dequantize_earlier(graph: View, op: Node<Grid>) -> Outcome {
         (Op::Reduce(reduce), Some(kind)) => {
             operands[0].reduce(kind, &reduce.dimensions).binary(kind, operands[1])
         }
-        (Op::ReduceWindow(pool), Some(kind)) => {
-            let pooled = operands[0].reduce_window(kind, pool.window_dimensions.clone(), pool.slides.clone());
-            // A window of padding alone gives the initial value, which no element can pass.
-            let is_bound = graph.splat(picker.operand(1)) == neutral_element(kind, op.grid.storage.elem);
-            let meets = |(slide, &size): (&Slide, &i64)| {
-                (slide.dilation, slide.base_dilation) == (1, 1) && slide.low.max(slide.high) < size
-            };
-            let is_filled = pool.slides.iter().zip(&pool.window_dimensions).all(meets);
-            if is_bound && is_filled { pooled } else { pooled.binary(kind, operands[1]) }
-        }
+        (Op::ReduceWindow(pool), Some(kind)) => operands[0]
+            .reduce_window(kind, pool.window_dimensions.clone(), pool.slides.clone())
+            .binary(kind, operands[1]),
         (other, _) => edit.add_typed(other.clone(), &operands, op.ty().clone()),
     })
+}
+
+// On a grid, minus infinity has become the least number, which no pool of LiteRT starts from.
+fn detach_pool_start(graph: View, pool: Node<ReduceWindow>) -> Outcome {
+    let kind = combiner(pool.region(0))
+        .filter(|&kind| kind == BinaryKind::Maximum && pool.ty().elem == Elem::F32)
+        .matched()?;
+    graph.number(pool.operand(1)).is_some_and(|start| start.abs() < 1e30).matched()?;
+    let edit = Edit::at(pool);
+    let pooled =
+        edit.of(pool.operand(0)).reduce_window(kind, pool.window_dimensions.clone(), pool.slides.clone());
+    edit.replace(pooled.binary(kind, edit.of(pool.operand(1))))
 }
 
 fn drop_second_rounding(graph: View, op: Node<Grid>) -> Outcome {
