@@ -8,6 +8,7 @@ import { Scrubber } from "./panels/scrubber";
 import { Sidebar } from "./panels/sidebar";
 import { Stage } from "./panels/stage";
 import { Welcome } from "./panels/welcome";
+import { QuantizeDialog } from "./quantize/dialog";
 import { outline, subject } from "./state/model";
 import { dialog } from "./state/place";
 
@@ -29,6 +30,7 @@ export function App() {
         <Welcome />
       )}
       {dialog.value === "options" && <OptionsDialog />}
+      {dialog.value === "quantize" && <QuantizeDialog />}
       {dialog.value === "keys" && <KeysDialog />}
     </>
   );

@@ -27,8 +27,13 @@ export function formatError(error: number): string {
   return Number.isFinite(error) ? error.toExponential(0).replace("e+", "e") : "∞";
 }
 
+export function formatDecibels(decibels: number): string {
+  return decibels >= 200 ? "exact" : `${decibels.toFixed(1)} dB`;
+}
+
 export function formatHeat(heat: Heat, value: number): string {
-  return { error: formatError, flops: formatFlops, bytes: formatBytes }[heat](value);
+  const noise = (share: number) => formatDecibels(-20 * Math.log10(share));
+  return { error: formatError, own: noise, accumulated: noise, flops: formatFlops, bytes: formatBytes }[heat](value);
 }
 
 export function formatNumber(value: number): string {

@@ -13,6 +13,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/frame.css";
 import "./styles/panels.css";
+import "./styles/quantize.css";
 import "./styles/welcome.css";
 
 render(<App />, document.getElementById("app") ?? document.body);

@@ -69,9 +69,9 @@ class Sink implements RangeReader {
 
 /** Options as the core takes them: plain values, and the files apart. */
 export async function settings<File>(options: Options<File>, open: (file: File) => Promise<Readable>) {
-  const { inputs, weights, ...rest } = options;
+  const { inputs, weights, calibration, recipe, ...rest } = options;
   const files = [];
-  for (const [key, file] of Object.entries({ inputs, weights })) {
+  for (const [key, file] of Object.entries({ inputs, weights, calibration, recipe })) {
     const name = typeof file === "string" ? file : file instanceof globalThis.File ? file.name : key;
     if (file !== undefined) files.push({ key, name, source: await open(file) });
   }

@@ -21,6 +21,24 @@ export interface Options<File = Blob> {
   optimize?: boolean;
   /** Rules to switch off. */
   disable?: string[];
+  /** Stores weights, and perhaps activations, in fewer bits. */
+  quantize?: Precision;
+  /** Real inputs in an `.npz` or `.npy` file, from which ranges come. */
+  calibration?: File;
+  /** Takes each array of `calibration` for a picture, and says how it becomes an input, such as `imagenet`. */
+  preprocess?: string;
+  /** Gives harmful units int16 activations instead of float ones. */
+  integer_only?: boolean;
+  /** Makes float inputs and outputs integers. */
+  io_type?: "int8" | "uint8" | "int16";
+  /** Fixes the precision of units, by name. */
+  keep?: Record<string, Precision>;
+  /** A recipe file, whose choices stand where these options are silent. */
+  recipe?: File;
+  /** Under this signal-to-noise ratio, 20 by default, harmful units get more bits. */
+  aim_db?: number | "off";
+  /** Under this signal-to-noise ratio, 10 by default, a quantized model fails the check. */
+  floor_db?: number | "off";
   /** Compares the result with its source. On unless it is false. */
   check?: boolean;
   /** Also checks every rewrite on its own. */
@@ -29,8 +47,10 @@ export interface Options<File = Blob> {
   inputs?: File;
 }
 
+export type Precision = "float" | "fp16" | "weight-int8" | "weight-int4" | "dynamic" | "int8" | "int16x8";
+
 export interface Progress {
-  phase: "rewrite" | "write" | "check";
+  phase: "rewrite" | "quantize" | "write" | "check";
   /** The part of the phase, such as the stage of the rules. */
   detail: string;
   /** How much of the phase is done, from 0 to 1. */
@@ -90,6 +110,45 @@ export interface Port {
   element: string;
   /** Numbers, or expressions such as `2*b`. */
   shape: string[];
+  /** If it is quantized: it stands for `scale * (stored - zero_point)`. */
+  scale: number | null;
+  zero_point: number | null;
+}
+
+/** An operator that a precision is chosen for. Ratios of signal to noise are in decibels; 200 is no noise. */
+export interface Unit {
+  name: string;
+  /** Its op in the float model and in the result, and the step between them. */
+  float_op: number;
+  op: number;
+  step: number | null;
+  precision: Precision;
+  /** What the user or the search for accuracy asked for, if not the mode. */
+  wanted: Precision | null;
+  /** Why it has another precision than was wanted. */
+  reason: string | null;
+  /** The next better precision that would change it. */
+  better: Precision | null;
+  /** On exact inputs, and in the whole quantized model. */
+  own_decibels: number | null;
+  accumulated_decibels: number | null;
+  float_bytes: number;
+  bytes: number;
+  /** Its result on the calibration samples, without zeros, and the range of its integers. */
+  histogram: { span: [number, number]; counts: number[]; chosen: [number, number] | null } | null;
+}
+
+export interface Quantization {
+  mode: Precision;
+  /** The last step of the float model. */
+  float_step: number;
+  measured_on: "inputs" | "calibration" | "generated";
+  samples: number;
+  /** Against the float model; empty without the check, and null for an output that depends on no float. */
+  outputs: ({ decibels: number; cosine: number } | null)[];
+  units: Unit[];
+  /** As JSON, this is a recipe file that gives the same model again. */
+  recipe: { version: number; io_type: Options["io_type"] | null; keep: Record<string, Precision> };
 }
 
 export type OpClass = "builtin" | "stablehlo_builtin" | "waiting" | "flex" | "custom" | "impossible";
@@ -134,6 +193,8 @@ export interface Report {
   rules: { name: string; count: number }[];
   /** What the source asserts about its sizes, and the converted model takes for granted. */
   assumptions: string[];
+  /** With quantization, it is of the float model that was then quantized. */
   check: Check | null;
+  quantization: Quantization | null;
   step_checks: StepCheck[];
 }

@@ -1,7 +1,6 @@
 // Exports, links, accessibility, and names that hold markup.
 
 import assert from "node:assert/strict";
-import { createRequire } from "node:module";
 import { converted, drawn } from "./browser.js";
 import {
   button,
@@ -13,6 +12,7 @@ import {
   pictureWords,
   press,
   saved,
+  scan,
   selectOp,
 } from "./page.js";
 
@@ -68,16 +68,6 @@ pageTest("names that hold markup stay text", async (page) => {
   assert.ok((await pictureWords(page)).includes(`a.${markup}`));
   assert.equal(await page.locator("img[onerror]").count(), 0);
 });
-
-async function scan(page) {
-  await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
-  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-  assert.deepEqual(
-    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-    [],
-  );
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-}
 
 for (const colorScheme of ["light", "dark"]) {
   pageTest(

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { converted, drawn, ROOT, start } from "./browser.js";
@@ -102,4 +103,15 @@ export async function selectOp(page, query) {
   await page.getByText(/^\d+ results?$/).waitFor();
   await page.getByRole("list", { name: "Ops" }).getByRole("button").first().click();
   await button(page, "Clear the selection").waitFor();
+}
+
+/** Holds the page against the rules of accessibility. */
+export async function scan(page) {
+  await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
+  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 }

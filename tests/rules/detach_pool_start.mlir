@@ -9,3 +9,7 @@ func.func @padded(%x: tensor<1x4x4x2xf32>) -> tensor<1x3x2x2xf32> {
   }) : (tensor<1x4x4x2xf32>, tensor<f32>) -> tensor<1x3x2x2xf32>
   return %y : tensor<1x3x2x2xf32>
 }
+//> - %5 = stablehlo.reduce_window %0, %1 applies stablehlo.maximum {window_dimensions = [1, 2, 2, 1], window_strides = [1, 2, 2, 1], padding = [[0, 0], [2, 0], [0, 0], [0, 0]]} : tensor<1x3x2x2xf32>
+//> + %9 = stablehlo.constant dense<0xFF800000> : tensor<f32>
+//> + %10 = stablehlo.reduce_window %0, %9 applies stablehlo.maximum {window_dimensions = [1, 2, 2, 1], window_strides = [1, 2, 2, 1], padding = [[0, 0], [2, 0], [0, 0], [0, 0]]} : tensor<1x3x2x2xf32>
+//> + %5 = stablehlo.maximum %10, %1 : tensor<1x3x2x2xf32>

@@ -13,7 +13,7 @@ export interface Rule {
   stage: string;
   summary: string;
   /** Null for a pass of another compiler. */
-  numerics: "exact" | "rounding" | "approximate" | null;
+  numerics: "exact" | "rounding" | "approximate" | "quantizing" | null;
   source: string | null;
 }
 
@@ -34,7 +34,7 @@ export interface Folding {
 }
 
 export type Mode = "split" | "overlay" | "model";
-export type Heat = "error" | "flops" | "bytes";
+export type Heat = "error" | "own" | "accumulated" | "flops" | "bytes";
 
 export interface PictureRequest {
   mode: Mode;
@@ -46,6 +46,8 @@ export interface PictureRequest {
   folding: Folding;
   heat: Heat | null;
   stepErrors: Float32Array | null;
+  /** The quantization noise of each op that has any. */
+  opNoise: [number, number][] | null;
 }
 
 export interface Place {
@@ -115,7 +117,7 @@ export interface Line {
 export interface OptionInfo {
   key: keyof Options;
   flag: string;
-  kind: "flag" | "list" | "map" | "file";
+  kind: "flag" | "list" | "map" | "file" | "text" | "choice";
   example: string;
   help: string;
 }

@@ -3,6 +3,7 @@ import { EXAMPLES, STARTER } from "../examples";
 import { save } from "../files";
 import { formatCount, formatSeconds, plural } from "../format";
 import logo from "../logo.svg";
+import { decibels } from "../quantize/state";
 import { openExample } from "../state/link";
 import {
   cancel,
@@ -99,6 +100,7 @@ export function Header() {
         onClick={toggleTheme}
       />
       <IconButton icon="keys" label="Keyboard shortcuts" onClick={() => (dialog.value = "keys")} />
+      <button onClick={() => (dialog.value = "quantize")}>Quantize</button>
       <button onClick={() => (dialog.value = "options")}>Options</button>
       <button
         class="primary"
@@ -138,7 +140,7 @@ function Summary() {
         </>
       );
     case "done": {
-      const check = describeCheck(report.value);
+      const check = describeCheck(report.value, decibels.value);
       return (
         <>
           {ops}

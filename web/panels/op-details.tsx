@@ -4,6 +4,7 @@ import { core, outline, ruleAt } from "../state/model";
 import { enter } from "../state/picture";
 import { chosenMode, selection, step } from "../state/place";
 import { goToStep } from "../state/stepping";
+import { UnitSection } from "../quantize/unit";
 import { Facts, Section } from "../widgets/controls";
 import { useAnswer } from "../widgets/hooks";
 import { IconButton } from "../widgets/icon";
@@ -61,6 +62,7 @@ export function OpDetails() {
           ))}
         </Section>
       )}
+      <UnitSection />
       {results.length > 0 && <ValuesSection />}
       {attributes.length > 0 && (
         <Section title="Attributes">

@@ -31,6 +31,7 @@ export function OptionsDialog() {
 
 /** A list or a map as its flag takes it, with spaces between the uses. */
 function spell(value: unknown): string {
+  if (typeof value === "string" || typeof value === "number") return String(value);
   if (Array.isArray(value)) return value.join(" ");
   return Object.entries(value ?? {})
     .map(([name, sizes]) => `${name}=${[sizes].flat().join("x")}`)
@@ -50,7 +51,7 @@ function Option({ info: { key, flag, kind, example, help } }: { info: OptionInfo
         .replace(/\s*([=,])\s*/g, "$1")
         .split(/\s+/)
         .filter(Boolean);
-      set(await Core.askIdle((api) => api.parseOption(key, uses)));
+      set((await Core.askIdle((api) => api.parseOption(key, kind === "text" ? [text].filter(Boolean) : uses))) ?? undefined);
       mistake.value = "";
     } catch (error) {
       mistake.value = asFailure(error).diagnostics[0]?.message ?? "";
@@ -70,6 +71,13 @@ function Option({ info: { key, flag, kind, example, help } }: { info: OptionInfo
       </div>
       {kind === "flag" ? (
         <Switch label={label} on={value === !isNegated} onChange={(on) => set(on !== isNegated)} />
+      ) : kind === "choice" ? (
+        <select aria-label={label} value={spell(value)} onChange={({ currentTarget }) => set(currentTarget.value || undefined)}>
+          <option value="">default</option>
+          {example.split("|").map((word) => (
+            <option key={word}>{word}</option>
+          ))}
+        </select>
       ) : kind === "file" ? (
         <div class="buttons">
           <FileButton label={value instanceof File ? value.name : "Choose a file…"} onFile={set} />

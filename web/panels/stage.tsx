@@ -9,6 +9,7 @@ import { asPng, asSvg } from "../graph/export";
 import { Minimap } from "../graph/minimap";
 import { Pane } from "../graph/pane";
 import { AFTER, BEFORE, BOTH, type Picture } from "../graph/picture";
+import { decibels } from "../quantize/state";
 import { canLink, copyLink } from "../state/link";
 import { core, lastStep, options, outline, status, subject } from "../state/model";
 import { notice, say } from "../state/notice";
@@ -32,6 +33,8 @@ const HEATS: [Heat | null, string][] = [
   ["flops", "Arithmetic"],
   ["bytes", "Bytes"],
   ["error", "Error of the step that made it"],
+  ["own", "Own quantization error"],
+  ["accumulated", "Accumulated quantization error"],
 ];
 
 /** A picture wider or taller than this gets a minimap. */
@@ -66,7 +69,9 @@ function Toolbar() {
     if (next === "error" && !verdicts.value) void checkSteps();
   }
   const isModel = outline.value?.kind === "model";
-  const heats = HEATS.filter(([kind]) => kind !== "error" || (isModel && lastStep.value > 0));
+  const isMeasured = decibels.value !== null;
+  const offered = { error: isModel && lastStep.value > 0, own: isMeasured, accumulated: isMeasured, flops: true, bytes: true };
+  const heats = HEATS.filter(([kind]) => !kind || offered[kind]);
   return (
     <div class="toolbar">
       <Choice

@@ -5,6 +5,7 @@ import type { Core } from "../core/client";
 import type { PictureRequest, Place, Ref } from "../core/protocol";
 import { bringIntoView, camera, frame, paneSize } from "../graph/camera";
 import { Picture } from "../graph/picture";
+import { noiseByOp } from "../quantize/state";
 import { latest } from "./latest";
 import { core, outline } from "./model";
 import { verdicts } from "./numbers";
@@ -27,12 +28,14 @@ const stepErrors = computed(() =>
   heat.value === "error" ? Float32Array.from(verdicts.value ?? [], ({ error }) => error) : null,
 );
 
+const opNoise = computed(() => (heat.value === "own" || heat.value === "accumulated" ? noiseByOp(heat.value) : null));
+
 const ask = latest(({ next, from }: { next: Picture; from: Core }) => {
   if (from !== core.peek()) return;
   const old = picture.peek();
   const same = (key: keyof PictureRequest) => old?.request[key] === next.request[key];
   const samePlace = same("mode") && same("from") && same("to") && same("region") && same("reveal");
-  const recoloured = samePlace && same("folding") && !(same("heat") && same("stepErrors"));
+  const recoloured = samePlace && same("folding") && !(same("heat") && same("stepErrors") && same("opNoise"));
   batch(() => {
     picture.value = next;
     if (!recoloured && !keepAnchor(next)) {
@@ -59,6 +62,7 @@ effect(() => {
     folding: folding.value,
     heat: heat.value,
     stepErrors: stepErrors.value,
+    opNoise: opNoise.value,
   };
   ask(async () => ({
     next: new Picture(await from.ask((api) => api.picture(request)), request, kind === "model"),

@@ -90,13 +90,17 @@ interface FileButtonProps {
   onFile: (file: File) => void;
 }
 
-export function FileButton({ label, accept, onFile }: FileButtonProps) {
-  function choose(): void {
-    const input = Object.assign(document.createElement("input"), { type: "file", accept: accept ?? "" });
-    input.onchange = () => input.files?.[0] && onFile(input.files[0]);
-    input.click();
-  }
-  return <button onClick={choose}>{label}</button>;
+export function pickFiles(kind: Partial<HTMLInputElement>, onFiles: (files: [File, ...File[]]) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", ...kind });
+  input.onchange = () => {
+    const [first, ...rest] = input.files ?? [];
+    if (first) onFiles([first, ...rest]);
+  };
+  input.click();
+}
+
+export function FileButton({ label, accept = "", onFile }: FileButtonProps) {
+  return <button onClick={() => pickFiles({ accept }, ([file]) => onFile(file))}>{label}</button>;
 }
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {

@@ -3,8 +3,9 @@
 use crate::describe::{Place, Work};
 use crate::mention::location;
 use crate::{History, Ref};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use stepdown_ir::{Error, Op, OpId, Region, Result, View};
+use stepdown_ir::{Error, Node, Op, OpId, Region, Result, View};
 use stepdown_layout::{Folding, Item, Scene, Side, Style, written_constant};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -21,6 +22,9 @@ pub enum Mode {
 pub enum Heat {
     /// Of the step that made an op.
     Error,
+    /// What quantization adds, as the request gives it.
+    Own,
+    Accumulated,
     Flops,
     Bytes,
 }
@@ -38,6 +42,7 @@ pub struct PictureRequest {
     pub folding: Folding,
     pub heat: Option<Heat>,
     pub step_errors: Option<Vec<f32>>,
+    pub op_noise: Option<Vec<(u32, f32)>>,
 }
 
 impl PictureRequest {
@@ -149,6 +154,8 @@ impl<'g> History<'g> {
     }
 
     fn add_heat(self, heat: Heat, request: &PictureRequest, scene: &Scene, marks: &mut [Marks]) {
+        let noises: FxHashMap<u32, f32> = request.op_noise.iter().flatten().copied().collect();
+        let noise = |node: Node| noises.get(&node.id.0).or_else(|| noises.get(&node.origin()?.0)).copied();
         // A card that is on both sides shows its later self.
         for (side, step) in [(Side::Before, request.from), (Side::After, request.to)] {
             let mut totals = vec![None::<f64>; marks.len()];
@@ -158,6 +165,7 @@ impl<'g> History<'g> {
                 let error = || request.step_errors.as_ref()?.get(node.created().checked_sub(1)?).copied();
                 match heat {
                     Heat::Error => *total = total.max(error().unwrap_or(0.0).into()),
+                    Heat::Own | Heat::Accumulated => *total = total.max(noise(node).unwrap_or(0.0).into()),
                     Heat::Flops => *total += Work::of(node).flops,
                     Heat::Bytes => *total += Work::of(node).bytes,
                 }

@@ -63,12 +63,24 @@ fn all_on(node: Node, grid: &Quant) -> Vec<Operand> {
     node.inputs().map(operand).collect()
 }
 
+/// On the grid, minus infinity saturates, which shows in the padding but not in the pool.
+fn pool_with_padding(pool: Node, pad: Node) -> Option<Patch> {
+    let (_, grid) =
+        dequantized(pool.view, pad.operand(0)).filter(|(_, grid)| only_picks(pool, grid.storage.elem))?;
+    let mut draft = Draft::at(pool);
+    let padded = draft.rebuilt(pad, &all_on(pad, grid), Some(grid)).ok()?[0];
+    let results = draft.rebuilt(pool, &[Operand::Other(padded)], Some(grid)).ok()?;
+    draft.replacing(pool, &results).ok()
+}
+
 fn dequantize_later(node: Node) -> Option<Patch> {
     let view = node.view;
+    if let Some(pad) = view.producer(node.operand(0)).filter(|&pad| pads_for_maximum(pad)) {
+        return pool_with_padding(node, pad);
+    }
     let floats = || node.inputs().filter(|&input| is_float(view, input));
     let (_, grid) = floats().find_map(|input| dequantized(view, input))?;
     let is_on_grid = |input: Value| match view.splat(input).map(|number| number.to_f64() as f32) {
-        Some(_) if pads_for_maximum(node) => true,
         Some(number) => {
             let steps = number / grid.scales[0];
             (steps - steps.round()).abs() < 1e-4 && (span(grid).0..=span(grid).1).contains(&number)

@@ -32,7 +32,7 @@ pub fn requested(options: &Options) -> Result<Option<Recipe>> {
     let Some(mode) = recipe.quantize else {
         let is_idle = has_data || recipe.integer_only || recipe.io_type.is_some() || !recipe.keep.is_empty();
         let idle = Error::usage("the options of quantization need a mode").help("add --quantize int8");
-        return if is_idle { Err(idle) } else { Ok(None) };
+        return if is_idle && options.quantize.is_none() { Err(idle) } else { Ok(None) };
     };
     if mode.activations().is_none() && (recipe.integer_only || recipe.io_type.is_some()) {
         return Err(Error::usage(format!("`{}` computes in floats", mode.name()))
