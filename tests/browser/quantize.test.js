@@ -34,7 +34,7 @@ for (const colorScheme of ["light", "dark"]) {
       await dialog.getByRole("img", { name: /^Histogram/ }).waitFor();
 
       const first = dialog.getByRole("listitem").filter({ hasText: "conv_2d" }).first();
-      await button(first, /^Keep at dynamic/).click();
+      await button(first, /^Raise/).click();
       await first.getByText("dynamic", { exact: true }).waitFor();
       await button(dialog, "int8 +1").waitFor();
       await scan(page);

@@ -38,19 +38,29 @@ def cnn(spread=0.0):
     return function("%x: tensor<1x8x8x3xf32>", "tensor<1x10xf32>", body, **first, **second, **rest)
 
 
-def attention(outlier=1.0):
-    """Embeddings and one masked attention. An `outlier` makes one channel of the embeddings that much larger."""
+MASKS = {
+    "added": """%gap = tfl.sub %one, %mask : tensor<1x1x8xf32>
+        %far = tfl.mul %gap, %low : tensor<1x1x8xf32>
+        %masked = tfl.add %s, %far : tensor<1x8x8xf32>""",
+    "selected": """%is = tfl.equal %mask, %one : tensor<1x1x8xi1>
+        %masked = tfl.select_v2 %is, %s, %low : tensor<1x8x8xf32>""",
+    "limiting": """%is = tfl.equal %mask, %one : tensor<1x1x8xi1>
+        %high = stablehlo.constant dense<0x7F800000> : tensor<f32>
+        %limit = tfl.select_v2 %is, %high, %low : tensor<1x1x8xf32>
+        %masked = tfl.minimum %s, %limit : tensor<1x8x8xf32>""",
+}
+
+
+def attention(mask="added"):
+    """Embeddings and one masked attention."""
     table, ty = normal(500, 32), "tensor<1x8x32xf32>"
-    table[:, 0] *= outlier
-    wq, wv = (normal(32, 32, scale=0.15) / np.float32([outlier, *[1] * 31]) for _ in range(2))
+    wq, wv = (normal(32, 32, scale=0.15) for _ in range(2))
     body = f"""
         %e = tfl.gather %table, %ids {{axis = 0, batch_dims = 0}} : {ty}
         %q = tfl.fully_connected %e, %wq {{keep_num_dims = true}} : {ty}
         %v = tfl.fully_connected %e, %wv {{keep_num_dims = true}} : {ty}
         %s = tfl.batch_matmul %q, %v {{adj_y = true}} : tensor<1x8x8xf32>
-        %gap = tfl.sub %one, %mask : tensor<1x1x8xf32>
-        %far = tfl.mul %gap, %low : tensor<1x1x8xf32>
-        %masked = tfl.add %s, %far : tensor<1x8x8xf32>
+        {MASKS[mask]}
         %p = tfl.softmax %masked {{beta = 0.3}} : tensor<1x8x8xf32>
         %y = tfl.batch_matmul %p, %v : {ty}"""
     inputs, numbers = "%ids: tensor<1x8xi32>, %mask: tensor<1x1x8xf32>", {"one": np.float32(1), "low": np.float32(-1e9)}
@@ -123,7 +133,12 @@ def test_equalization_saves_channels_of_unlike_sizes(tmp_path):
 
 
 def test_outputs_beyond_those_of_the_samples_are_not_clipped(tmp_path):
-    text = function("%x: tensor<1x2xf32>", "tensor<1x1xf32>", "%y = tfl.fully_connected %x, %w : tensor<1x1xf32>", w=np.ones((1, 2), "f4"))
+    text = function(
+        "%x: tensor<1x2xf32>",
+        "tensor<1x1xf32>",
+        "%y = tfl.fully_connected %x, %w : tensor<1x1xf32>",
+        w=np.ones((1, 2), "f4"),
+    )
     quantize(tmp_path, text, [np.float32([[1, 0.5], [-1, -0.5], [0.5, 1]])], "int8")
     assert results(tmp_path / "q.tflite", [np.ones((1, 1, 2), "f4")]) == pytest.approx(2, abs=0.03)
 
@@ -131,15 +146,19 @@ def test_outputs_beyond_those_of_the_samples_are_not_clipped(tmp_path):
 def test_the_bias_takes_up_what_rounding_the_weights_shifts(tmp_path):
     weights = np.float32([[127, *[0.4] * 63]])
     body = "%y = tfl.fully_connected %x, %w, %b : tensor<1x1xf32>"
-    text, stacks = function("%x: tensor<1x64xf32>", "tensor<1x1xf32>", body, w=weights, b=np.zeros(1, "f4")), [1 + normal(16, 1, 64, scale=0.01)]
+    text, stacks = (
+        function("%x: tensor<1x64xf32>", "tensor<1x1xf32>", body, w=weights, b=np.zeros(1, "f4")),
+        [1 + normal(16, 1, 64, scale=0.01)],
+    )
     quantize(tmp_path, text, stacks, "weight-int8")
     assert decibels(tmp_path, text, stacks) > 60
 
 
 @pytest.mark.parametrize("options", [(), ("--integer-only",)])
 @pytest.mark.parametrize("padded", [True, False])
-def test_a_mask_works_whether_or_not_the_samples_use_it(tmp_path, padded, options):
-    text = attention()
+@pytest.mark.parametrize("mask", MASKS)
+def test_a_mask_works_whether_or_not_the_samples_use_it(tmp_path, mask, padded, options):
+    text = attention(mask)
     report = quantize(tmp_path, text, tokens(32, padded), "int8", *options)
     assert decibels(tmp_path, text, tokens(16)) > 20
     assert (precisions(report)["softmax"] == "float") == (not options)
@@ -151,7 +170,10 @@ def test_harmful_units_get_more_bits_and_are_named(tmp_path, options, raised):
         %b = tfl.mul %a, %down : tensor<4x32xf32> loc("down")
         %y = tfl.fully_connected %b, %w : tensor<4x32xf32> loc("fine")"""
     up = np.float32([100, *[1] * 31])
-    text, stacks = function("%x: tensor<4x32xf32>", "tensor<4x32xf32>", body, up=up, down=1 / up, w=normal(32, 32)), [normal(16, 4, 32)]
+    text, stacks = (
+        function("%x: tensor<4x32xf32>", "tensor<4x32xf32>", body, up=up, down=1 / up, w=normal(32, 32)),
+        [normal(16, 4, 32)],
+    )
     assert attempt(tmp_path, text, stacks, "--quantize", "int8", "--aim-db", "off").returncode == 3
     report = quantize(tmp_path, text, stacks, "int8", *options)
     assert precisions(report) == {"up:mul": raised, "down:mul": raised, "fine:fully_connected": "int8"}
@@ -167,7 +189,9 @@ def test_a_result_under_the_floor_fails_and_writes_nothing(tmp_path):
     assert not (tmp_path / "q.tflite").exists()
 
 
-@pytest.mark.parametrize(("code", "scale", "zero"), [("tfl.softmax %x {beta = 1.0}", 1 / 256, 0), ("tfl.tanh %x", 1 / 128, 128)])
+@pytest.mark.parametrize(
+    ("code", "scale", "zero"), [("tfl.softmax %x {beta = 1.0}", 1 / 256, 0), ("tfl.tanh %x", 1 / 128, 128)]
+)
 def test_fixed_ranges_override_calibration_and_shift_for_unsigned_ends(tmp_path, code, scale, zero):
     text = function("%x: tensor<2x9xf32>", "tensor<2x9xf32>", f"%y = {code} : tensor<2x9xf32>")
     [signature] = quantize(tmp_path, text, [normal(4, 2, 9, scale=0.1)], "int8", "--io-type", "uint8")["signatures"]
@@ -211,7 +235,12 @@ def test_samples_may_be_stacked_in_any_of_three_ways(tmp_path):
         ([normal(4, 3, 8, 8)], (), 1, "is a tensor<4x3x8x8xf32>, which is no stack of the model's tensor<1x8x8x3xf32>"),
         ([normal(0, 8, 8, 3)], (), 1, "holds no samples"),
         ([np.ones((4, 8, 8, 3), "f4")], (), 1, "the data is constant"),
-        ([normal(3, 8, 8, 3) * np.float32([1, 1, np.nan])[:, None, None, None]], (), 1, "sample 2 of `arr_0` is not finite"),
+        (
+            [normal(3, 8, 8, 3) * np.float32([1, 1, np.nan])[:, None, None, None]],
+            (),
+            1,
+            "sample 2 of `arr_0` is not finite",
+        ),
         (images(2), ("--keep", "nothing=float"), 2, "no unit called `nothing`"),
         (images(2), ("--keep", "head=half"), 2, "--keep takes a value such as"),
     ],

@@ -57,4 +57,4 @@ def test_operator(tmp_path, name, mode):
 
 
 def test_every_row_has_a_case():
-    assert LISTED == {name.split("/")[0] for name in CASES}
+    assert {name.split("/")[0] for name in CASES} == LISTED

@@ -47,7 +47,9 @@ def test_stablehlo(tmp_path, name, shape, operators, scales, step):
 
 def float_cnn(path):
     shapes = {"w1": (8, 3, 3, 3), "b1": (8,), "w2": (8, 8, 3, 3), "w3": (5, 8), "b3": (5,)}
-    weights = [numpy_helper.from_array(0.3 * RNG.standard_normal(shape, np.float32), name) for name, shape in shapes.items()]
+    weights = [
+        numpy_helper.from_array(0.3 * RNG.standard_normal(shape, np.float32), name) for name, shape in shapes.items()
+    ]
     nodes = [
         helper.make_node("Conv", ["x", "w1", "b1"], ["a"], pads=[1] * 4, strides=[2, 2]),
         helper.make_node("Relu", ["a"], ["b"]),
@@ -84,7 +86,8 @@ class Samples(CalibrationDataReader):
 def test_onnxruntime(tmp_path, form, activations, weights, per_channel):
     source = tmp_path / "model.onnx"
     float_cnn(tmp_path / "float.onnx")
-    types = {"activation_type": activations, "weight_type": weights}
+    # Without VNNI, onnxruntime saturates the products of weights that use all 8 bits.
+    types = {"activation_type": activations, "weight_type": weights, "reduce_range": form == QuantFormat.QOperator}
     quantize_static(tmp_path / "float.onnx", source, Samples(), form, per_channel=per_channel, **types)
     operators, scales = converted(source)
     assert operators["dequantize"] == 1, operators
@@ -92,7 +95,6 @@ def test_onnxruntime(tmp_path, form, activations, weights, per_channel):
     assert {scale for name in ("x", "w1", "w2", "w3", "y") for scale in given[f"{name}_scale"].flat} <= scales
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.add_session_config_entry("session.x64quantprecision", "1")
     x = RNG.standard_normal((1, 3, 16, 16), np.float32)
     expected = onnxruntime.InferenceSession(source, options).run(None, {"x": x})
     for kernels in KERNELS:

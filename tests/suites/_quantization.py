@@ -73,12 +73,24 @@ def save(path, stacks):
 
 def convert(name, out, *options):
     """The report."""
-    source = next(path for file in ("model.mlirbc", "saved_model", "frozen.pb") if (path := MODELS / name / file).exists())
+    source = next(
+        path for file in ("model.mlirbc", "saved_model", "frozen.pb") if (path := MODELS / name / file).exists()
+    )
     report = out.with_suffix(".json")
     command = [os.environ["STEPDOWN"], "convert", source, "-o", out, "--report", report, *options]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return json.loads(report.read_text())
+
+
+def convert_with_google(name, out, calibration):
+    """Into int8. Gives the seconds that it took."""
+    peer = Path(os.environ.get("STEPDOWN_SHARED", Path(__file__).parents[3] / "shared")) / "peers/google_convert.py"
+    command = [MODELS.parent / "venv/quantizer/bin/python", peer, MODELS / name / "model.mlirbc", out]
+    done = subprocess.run(
+        [*command, "--quantize", "int8", "--calibration", calibration], capture_output=True, check=True
+    )
+    return json.loads(done.stdout.splitlines()[-1])["convert_seconds"]
 
 
 @dataclass
@@ -99,11 +111,15 @@ class Run:
         for sample in zip(*stacks, strict=True):
             for slot, x in zip(runtime.get_input_details(), sample, strict=True):
                 scale, zero = slot["quantization"]
-                runtime.set_tensor(slot["index"], np.clip(np.round(x / scale) + zero, -128, 127).astype("i1") if scale else x)
+                runtime.set_tensor(
+                    slot["index"], np.clip(np.round(x / scale) + zero, -128, 127).astype("i1") if scale else x
+                )
             start = time.process_time()
             runtime.invoke()
             seconds = min(seconds, time.process_time() - start)
-            slots = [(runtime.get_tensor(slot["index"]), *slot["quantization"]) for slot in runtime.get_output_details()]
+            slots = [
+                (runtime.get_tensor(slot["index"]), *slot["quantization"]) for slot in runtime.get_output_details()
+            ]
             rows.append([((y.astype(float) - zero) * (scale or 1)).ravel() for y, scale, zero in slots])
         return Run([np.stack(output) for output in zip(*rows, strict=True)], seconds, path.stat().st_size)
 

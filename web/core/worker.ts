@@ -33,7 +33,14 @@ const api = {
     // A session of its own: the user's model may arrive while this awaits.
     const rehearsal = Session.openAny([""], [await readable(new TextEncoder().encode(model))]);
     runConversion(rehearsal, { values: {}, files: [] }, () => {});
-    const rest = { region: null, reveal: null, folding: { paths: {}, all: null }, heat: null, stepErrors: null, opNoise: null };
+    const rest = {
+      region: null,
+      reveal: null,
+      folding: { paths: {}, all: null },
+      heat: null,
+      stepErrors: null,
+      opNoise: null,
+    };
     for (const mode of ["model", "split"] as const) rehearsal.picture({ mode, from: 0, to: 1, ...rest });
     rehearsal.free();
   },

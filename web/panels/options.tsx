@@ -51,7 +51,10 @@ function Option({ info: { key, flag, kind, example, help } }: { info: OptionInfo
         .replace(/\s*([=,])\s*/g, "$1")
         .split(/\s+/)
         .filter(Boolean);
-      set((await Core.askIdle((api) => api.parseOption(key, kind === "text" ? [text].filter(Boolean) : uses))) ?? undefined);
+      set(
+        (await Core.askIdle((api) => api.parseOption(key, kind === "text" ? [text].filter(Boolean) : uses))) ??
+          undefined,
+      );
       mistake.value = "";
     } catch (error) {
       mistake.value = asFailure(error).diagnostics[0]?.message ?? "";
@@ -72,7 +75,11 @@ function Option({ info: { key, flag, kind, example, help } }: { info: OptionInfo
       {kind === "flag" ? (
         <Switch label={label} on={value === !isNegated} onChange={(on) => set(on !== isNegated)} />
       ) : kind === "choice" ? (
-        <select aria-label={label} value={spell(value)} onChange={({ currentTarget }) => set(currentTarget.value || undefined)}>
+        <select
+          aria-label={label}
+          value={spell(value)}
+          onChange={({ currentTarget }) => set(currentTarget.value || undefined)}
+        >
           <option value="">default</option>
           {example.split("|").map((word) => (
             <option key={word}>{word}</option>

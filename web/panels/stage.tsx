@@ -70,7 +70,13 @@ function Toolbar() {
   }
   const isModel = outline.value?.kind === "model";
   const isMeasured = decibels.value !== null;
-  const offered = { error: isModel && lastStep.value > 0, own: isMeasured, accumulated: isMeasured, flops: true, bytes: true };
+  const offered = {
+    error: isModel && lastStep.value > 0,
+    own: isMeasured,
+    accumulated: isMeasured,
+    flops: true,
+    bytes: true,
+  };
   const heats = HEATS.filter(([kind]) => !kind || offered[kind]);
   return (
     <div class="toolbar">

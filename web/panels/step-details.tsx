@@ -10,7 +10,12 @@ import { Operators, Result } from "./result";
 import { RuleSwitch } from "./rule-list";
 import { Outcome } from "./timeline";
 
-const NUMERICS = { exact: "Exact", rounding: "Equal up to rounding", approximate: "An approximation", quantizing: "Rounds to fewer bits" };
+const NUMERICS = {
+  exact: "Exact",
+  rounding: "Equal up to rounding",
+  approximate: "An approximation",
+  quantizing: "Rounds to fewer bits",
+};
 const VERDICTS = {
   matches: "Same numbers",
   rounding: "Same up to rounding",

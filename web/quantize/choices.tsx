@@ -54,7 +54,9 @@ export function Choices() {
         <div class="buttons">
           <button
             class={waiting.value ? "primary" : undefined}
-            onClick={() => pickFiles({ multiple: true, accept: ".npz,.npy,image/*" }, (files) => void calibrate(files).catch(fail))}
+            onClick={() =>
+              pickFiles({ multiple: true, accept: ".npz,.npy,image/*" }, (files) => void calibrate(files).catch(fail))
+            }
           >
             Arrays or pictures…
           </button>
@@ -66,7 +68,10 @@ export function Choices() {
         {current.preprocess && (
           <label>
             scaled as
-            <select value={current.preprocess} onChange={({ currentTarget }) => setOptions({ preprocess: currentTarget.value })}>
+            <select
+              value={current.preprocess}
+              onChange={({ currentTarget }) => setOptions({ preprocess: currentTarget.value })}
+            >
               {[...new Set([...PREPARATIONS, current.preprocess])].map((name) => (
                 <option key={name}>{name}</option>
               ))}
@@ -77,7 +82,11 @@ export function Choices() {
         {needsData(mode) && !waiting.value && (
           <>
             <span>Integers only</span>
-            <Switch label="Integers only" on={current.integer_only === true} onChange={(on) => setOptions({ integer_only: on })} />
+            <Switch
+              label="Integers only"
+              on={current.integer_only === true}
+              onChange={(on) => setOptions({ integer_only: on })}
+            />
           </>
         )}
       </div>

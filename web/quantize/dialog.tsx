@@ -32,7 +32,12 @@ export function QuantizeDialog() {
 }
 
 function Outcome() {
-  const [found, bytes, reached, failure] = [quantization.value, report.value?.bytes, decibels.value, problem.value?.diagnostics[0]];
+  const [found, bytes, reached, failure] = [
+    quantization.value,
+    report.value?.bytes,
+    decibels.value,
+    problem.value?.diagnostics[0],
+  ];
   if (failure) return <span class="mistake">{failure.message}</span>;
   if (!bytes) return <>Open a model, and it is converted in this mode.</>;
   return (
@@ -44,14 +49,17 @@ function Outcome() {
           signal to noise in the worst output, on {plural(found.samples, "sample")} of {SOURCES[found.measured_on]}
         </>
       ) : (
-        (found && "not measured") ?? "in floats"
+        ((found && "not measured") ?? "in floats")
       )}
     </>
   );
 }
 
 function Findings({ found: { units, recipe, float_step } }: { found: Quantization }) {
-  const noisiest = units.reduce<Unit | undefined>((a, b) => (a && (a.own_decibels ?? 999) <= (b.own_decibels ?? 999) ? a : b), undefined);
+  const noisiest = units.reduce<Unit | undefined>(
+    (a, b) => (a && (a.own_decibels ?? 999) <= (b.own_decibels ?? 999) ? a : b),
+    undefined,
+  );
   const unit = units.find(({ name }) => name === chosenUnit.value) ?? noisiest;
   function show({ op, step }: Unit): void {
     // Integer inputs and outputs copy the function, and the op with it.

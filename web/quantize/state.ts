@@ -26,7 +26,12 @@ export const decibels = computed(() => {
 let lastFile: File | undefined;
 
 effect(() => {
-  const [file, bytes, found, reached] = [subject.value?.files[0], report.value?.bytes, quantization.value, decibels.value];
+  const [file, bytes, found, reached] = [
+    subject.value?.files[0],
+    report.value?.bytes,
+    quantization.value,
+    decibels.value,
+  ];
   if (file !== lastFile) trials.value = [];
   lastFile = file;
   if (!found || !bytes || reached === null) return;

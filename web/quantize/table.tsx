@@ -31,7 +31,11 @@ export function UnitTable({ units }: { units: Unit[] }) {
   const order = useSignal<Order>("Unit");
   const sorted = units.toSorted((a, b) => ORDERS[order.value](a) - ORDERS[order.value](b));
   const heading = (name: Order) => (
-    <button aria-pressed={order.value === name} title={`Sort by ${name.toLowerCase()}`} onClick={() => (order.value = name)}>
+    <button
+      aria-pressed={order.value === name}
+      title={`Sort by ${name.toLowerCase()}`}
+      onClick={() => (order.value = name)}
+    >
       {name}
     </button>
   );

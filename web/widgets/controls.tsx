@@ -90,7 +90,10 @@ interface FileButtonProps {
   onFile: (file: File) => void;
 }
 
-export function pickFiles(kind: Partial<HTMLInputElement>, onFiles: (files: [File, ...File[]]) => void): void {
+export function pickFiles(
+  kind: { accept?: string; multiple?: boolean; webkitdirectory?: boolean },
+  onFiles: (files: [File, ...File[]]) => void,
+): void {
   const input = Object.assign(document.createElement("input"), { type: "file", ...kind });
   input.onchange = () => {
     const [first, ...rest] = input.files ?? [];

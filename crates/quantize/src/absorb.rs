@@ -10,7 +10,7 @@ use crate::rules::{ABSORB, Editor, RESTORE, SPREAD_GRID};
 use crate::units::{Kind, bias, is_builtin, is_float, is_unit, nodes, weights};
 use crate::weights::{bias_grid, recovered, source_grid};
 use stepdown_eval::load;
-use stepdown_ir::ops::lite::{Code, PoolKind, ResizeKind};
+use stepdown_ir::ops::lite::{Activation, Code, PoolKind, ResizeKind};
 use stepdown_ir::{Elem, Node, Op, OpId, Patch, Quant, Result, RuleInfo, Storage, Value, View};
 use stepdown_tflite::quantized::{Scaling, scaling};
 
@@ -50,7 +50,7 @@ fn sweep(
 /// Whether each element of the result is an element of an operand, or zero.
 fn only_picks(node: Node, elem: Elem) -> bool {
     let averages = match node.op {
-        Op::LitePool2d(op) => op.kind == PoolKind::Average || op.fused_activation_function.name() != "NONE",
+        Op::LitePool2d(op) => op.kind == PoolKind::Average || op.fused_activation_function > Activation::Relu,
         Op::LiteResize(op) => op.kind == ResizeKind::Bilinear,
         _ => false,
     };

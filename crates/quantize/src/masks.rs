@@ -16,7 +16,7 @@ pub const MARGIN: f32 = 12.0;
 pub struct Masks {
     /// Scores that may have been masked.
     pub scores: FxHashSet<Value>,
-    /// What is added to scores or put in their place, with the masked scores.
+    /// What is added to scores, limits them or takes their place, with the masked scores.
     pub masks: FxHashMap<Value, Value>,
     /// What is padded with minus infinity for a max pool.
     pub padded: FxHashSet<Value>,
@@ -31,7 +31,7 @@ fn passes_on(node: Node) -> bool {
 }
 
 fn combines(node: Node) -> bool {
-    is_builtin(node, Code::SelectV2)
+    [Code::SelectV2, Code::Minimum].into_iter().any(|code| is_builtin(node, code))
         || matches!(node.op, Op::LiteArithmetic(op) if matches!(op.kind, ArithmeticKind::Add | ArithmeticKind::Sub))
 }
 

@@ -92,7 +92,10 @@ pub fn run(
 }
 
 fn listed(units: &[&UnitReport], one: &str, many: &str) -> Option<String> {
-    let names = some_of(units.iter().map(|unit| unit.name.as_str()));
+    // Names are long, and the report has them all.
+    const SHOWN: usize = 3;
+    let more = if units.len() > SHOWN { ", …" } else { "" };
+    let names = some_of(units.iter().take(SHOWN).map(|unit| unit.name.as_str())) + more;
     (!units.is_empty())
         .then(|| format!("{} {}: {names}", units.len(), if units.len() == 1 { one } else { many }))
 }
