@@ -7,6 +7,7 @@ import { Problem } from "./panels/problem";
 import { Scrubber } from "./panels/scrubber";
 import { Sidebar } from "./panels/sidebar";
 import { Stage } from "./panels/stage";
+import { TargetsDialog } from "./panels/targets";
 import { Welcome } from "./panels/welcome";
 import { QuantizeDialog } from "./quantize/dialog";
 import { outline, subject } from "./state/model";
@@ -31,6 +32,7 @@ export function App() {
       )}
       {dialog.value === "options" && <OptionsDialog />}
       {dialog.value === "quantize" && <QuantizeDialog />}
+      {dialog.value === "targets" && <TargetsDialog />}
       {dialog.value === "keys" && <KeysDialog />}
     </>
   );

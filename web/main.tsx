@@ -14,6 +14,7 @@ import "./styles/controls.css";
 import "./styles/frame.css";
 import "./styles/panels.css";
 import "./styles/quantize.css";
+import "./styles/targets.css";
 import "./styles/welcome.css";
 
 render(<App />, document.getElementById("app") ?? document.body);

@@ -1,6 +1,6 @@
 // How files and options reach the WebAssembly core. The page's worker shares this with `convert`.
 
-import type { Session } from "../wasm/core.js";
+import { type Session, writeCArray } from "../wasm/core.js";
 import type { Check, Options, Progress, Report } from "./types.js";
 
 export interface RangeReader {
@@ -97,5 +97,11 @@ export function runRaising(session: Session, chosen: Settings, onProgress: (prog
 export function savedText(session: Session, step: number): Blob {
   const sink = new Sink();
   session.save(step, sink);
+  return sink.toBlob();
+}
+
+export function cArrayOf(name: string, tflite: Readable): Blob {
+  const sink = new Sink();
+  writeCArray(name, tflite, sink);
   return sink.toBlob();
 }

@@ -1,6 +1,6 @@
 import { compile, openPath } from "#host";
 import init, { Session } from "../wasm/core.js";
-import { type Readable, readable, runConversion, settings } from "./bridge.js";
+import { cArrayOf, type Readable, readable, runConversion, settings } from "./bridge.js";
 import type { Diagnostic, Failure, Options, Progress, Report, Source } from "./types.js";
 
 export type * from "./types.js";
@@ -76,5 +76,15 @@ export async function convert(
     throw error instanceof Error ? error : new StepdownError(error as Failure);
   } finally {
     cleanups.forEach((cleanup) => cleanup());
+  }
+}
+
+/** A `.tflite` as C source: an array whose name starts with `name`, and the operators to register. */
+export async function toCArray(tflite: Blob | Uint8Array, name = "model"): Promise<string> {
+  await (started ??= init({ module_or_path: compile() }));
+  try {
+    return await cArrayOf(name, await readable(tflite)).text();
+  } catch (error) {
+    throw error instanceof Error ? error : new StepdownError(error as Failure);
   }
 }

@@ -39,6 +39,10 @@ export interface Options<File = Blob> {
   aim_db?: number | "off";
   /** Under this signal-to-noise ratio, 10 by default, a quantized model fails the check. */
   floor_db?: number | "off";
+  /** With `gpu`, rewrites what LiteRT's GPU delegate rejects. */
+  target?: "cpu" | "gpu";
+  /** The inputs and outputs that get their channels last. `auto` stands for those that are images. */
+  channels_last?: string[];
   /** Compares the result with its source. On unless it is false. */
   check?: boolean;
   /** Also checks every rewrite on its own. */
@@ -174,6 +178,25 @@ export interface Partition {
   from: string[];
 }
 
+/** The operators of one kind that a runtime does not take, for one reason. */
+export interface Obstacle {
+  operator: string;
+  reason: string;
+  /** Of the first. */
+  location: Location;
+  ops: number[];
+}
+
+export interface Targets {
+  xnnpack: Obstacle[];
+  /** Between two of them, LiteRT's built-in kernels run. */
+  xnnpack_partitions: number;
+  gpu: Obstacle[];
+  micro: Obstacle[];
+  /** The most that inputs, outputs and intermediate tensors take at one time, with every symbolic size 1. */
+  peak_activation_bytes: number;
+}
+
 /** What `stepdown convert --report` writes. Op counts leave out constants and returns. */
 export interface Report {
   version: string;
@@ -189,6 +212,7 @@ export interface Report {
   signatures: { key: string; inputs: Port[]; outputs: Port[] }[];
   /** The size of the `.tflite`. */
   bytes: number | null;
+  targets: Targets | null;
   steps: number;
   rules: { name: string; count: number }[];
   /** What the source asserts about its sizes, and the converted model takes for granted. */

@@ -35,7 +35,9 @@ def write_finding(seed, outcome, folder):
     with tempfile.TemporaryDirectory() as scratch:
         program, outcome = shrink(generate(seed), outcome, Path(scratch))
     path = folder / f"{outcome.kind}-{seed}.mlir"
-    path.write_text("".join(f"// {line}\n" for line in outcome.detail.split("\n")) + program.text())
+    path.write_text(
+        "".join(f"// {line}\n" for line in [" ".join(program.options), *outcome.detail.split("\n")]) + program.text()
+    )
     save(path.with_suffix(".npz"), program.inputs.values())
 
 

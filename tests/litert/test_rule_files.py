@@ -25,7 +25,7 @@ def sample(rng, spelling):
 def cases(path):
     header, *bodies = path.read_text().split("\nfunc.func @")
     # These need options, or have a source that only its lowering can evaluate.
-    if not re.search(r"^// (shape|weight|f64):", header, re.MULTILINE) and "onnx" not in path.stem:
+    if not re.search(r"^// (shape|weight|channels_last|f64):", header, re.MULTILINE) and "onnx" not in path.stem:
         yield from (f"func.func @{body}" for body in bodies if "//> not converted" not in body)
 
 

@@ -35,5 +35,4 @@ func.func @growing(%x: tensor<2x3xf32>, %i: tensor<i32>) -> tensor<*xf32> {
 //> + %8 = stablehlo.constant dense<[0, 1, 2, 3]> : tensor<4xi32>
 //> + %4 = stablehlo.tuple %8 : tuple<tensor<4xi32>>
 //> refused: its list grows while the model runs
-//> not converted: cannot convert `stablehlo.tuple`: LiteRT has no values of type tuple<tensor<4xi32>>
 //> not converted: cannot convert `tf.TensorListSetItem`: its list grows while the model runs

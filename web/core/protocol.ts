@@ -136,3 +136,17 @@ export interface Values {
   after: Summary | null;
   difference: Summary | null;
 }
+
+export interface RawTensor {
+  name: string;
+  element: string;
+  shape: number[];
+  bytes: Uint8Array;
+}
+
+/** How another runtime's outputs compare with the source's. */
+export interface Agreement {
+  error: number;
+  /** The worst value beyond the tolerance, if any is. */
+  mismatch: string | null;
+}

@@ -2,9 +2,10 @@
 
 import { expose, transfer } from "comlink";
 import type { Options, Progress, StepCheck } from "stepdown";
-import { readable, runConversion, runRaising, savedText, settings } from "../../pkg/dist/bridge.js";
+import { cArrayOf, readable, runConversion, runRaising, savedText, settings } from "../../pkg/dist/bridge.js";
 import init, { commandLine, optionList, parseOption, rules, Session } from "../../pkg/wasm/core.js";
 import type {
+  Agreement,
   Details,
   Line,
   Mention,
@@ -12,6 +13,7 @@ import type {
   Outline,
   PictureData,
   PictureRequest,
+  RawTensor,
   Ref,
   Rule,
   Some,
@@ -92,6 +94,9 @@ const api = {
   excerpt: (step: number) => session.excerpt(step),
 
   checkSteps: async (options: Options) => session.checkSteps(await settings(options, readable)) as StepCheck[],
+  sample: async (options: Options) => session.sample(await settings(options, readable)) as RawTensor[],
+  compareSample: (outputs: RawTensor[]) => session.compareSample(outputs) as Agreement,
+  cArray: async (name: string, tflite: Blob) => cArrayOf(name, await readable(tflite)),
   async values(
     { op, from, to, slice }: { op: Ref; from: number; to: number; slice: number },
     options: Options,

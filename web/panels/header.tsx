@@ -102,6 +102,7 @@ export function Header() {
       <IconButton icon="keys" label="Keyboard shortcuts" onClick={() => (dialog.value = "keys")} />
       <button onClick={() => (dialog.value = "quantize")}>Quantize</button>
       <button onClick={() => (dialog.value = "options")}>Options</button>
+      {now.phase === "done" && <button onClick={() => (dialog.value = "targets")}>Targets</button>}
       <button
         class="primary"
         disabled={now.phase !== "done"}

@@ -6,7 +6,7 @@ import { Facts, Section } from "../widgets/controls";
 
 const MAX_PORTS = 8;
 
-export function Result({ report: { bytes, result_ops, signatures } }: { report: Report }) {
+export function Result({ report: { bytes, result_ops, signatures, targets } }: { report: Report }) {
   const row = ({ name, shape, element }: Port): [string, string] => [name, `${shape.join("×")} ${element}`];
   const [first] = signatures;
   return (
@@ -16,6 +16,7 @@ export function Result({ report: { bytes, result_ops, signatures } }: { report: 
       <p>
         {plural(result_ops, "LiteRT operator")} in {formatBytes(bytes ?? 0)}
         {signatures.length > 1 && `, with ${signatures.length} signatures`}.
+        {targets && ` Activations take ${formatBytes(targets.peak_activation_bytes)} at most.`}
       </p>
       {first && <Facts rows={[first.inputs, first.outputs].flatMap((ports) => ports.slice(0, MAX_PORTS).map(row))} />}
     </>

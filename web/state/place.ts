@@ -14,7 +14,7 @@ export const region = signal<number | null>(null);
 export const folding = signal<Folding>({ paths: {}, all: null });
 export const heat = signal<Heat | null>(null);
 export const tab = signal<"steps" | "ops" | "rules">("steps");
-export const dialog = signal<"options" | "quantize" | "keys" | null>(null);
+export const dialog = signal<"options" | "quantize" | "targets" | "keys" | null>(null);
 
 /** The two steps that are compared, the earlier first. */
 export const span = computed(() => {

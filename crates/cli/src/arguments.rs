@@ -13,6 +13,11 @@ fn option(info: &OptionInfo) -> Arg {
     let arg = Arg::new(info.key).long(info.flag).help(info.help);
     match info.kind {
         OptionKind::Flag => arg.action(ArgAction::SetTrue),
+        OptionKind::List if info.key == "channels_last" => arg
+            .value_name("NAMES")
+            .num_args(0..=1)
+            .default_missing_value(info.example)
+            .action(ArgAction::Append),
         OptionKind::List | OptionKind::Map => arg.value_name(info.example).action(ArgAction::Append),
         OptionKind::Text | OptionKind::Choice => arg.value_name(info.example).allow_hyphen_values(true),
         OptionKind::File => arg.value_name(info.example).value_parser(value_parser!(PathBuf)),
@@ -45,6 +50,10 @@ pub fn command() -> Command {
         .about("Convert a model to .tflite, and check the result")
         .args([model(), output("OUT.tflite")])
         .args(options(|_| true))
+        .arg(
+            path("array", "OUT.cc", "Also write the model as a C array, with the operators to register")
+                .long("c-array"),
+        )
         .arg(
             path("report", "OUT.json", "Write what was done and found as JSON, also after a failure")
                 .long("report"),

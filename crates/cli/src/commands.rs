@@ -11,7 +11,10 @@ use std::sync::Arc;
 use stepdown::eval::{StepCheck, Verdict, load};
 use stepdown::ir::Graph;
 use stepdown::mlir::{self, Change, Style};
-use stepdown::{Arrays, Error, ErrorKind, Model, Options, Report, Result, Source};
+use stepdown::{Arrays, Error, ErrorKind, Model, Options, Output, Report, Result, Source};
+
+/// The options that name a file to write.
+const WRITTEN: [&str; 3] = ["output", "report", "array"];
 
 pub struct Session<'a> {
     arguments: &'a ArgMatches,
@@ -47,10 +50,8 @@ impl<'a> Session<'a> {
 
     /// Refuses to write over `part`, a file of the model.
     fn protect(&self, part: &Path) -> Result<()> {
-        let mut written = ["output", "report"]
-            .into_iter()
-            .filter_map(|id| self.path(id))
-            .filter(|path| !is_standard_output(path));
+        let mut written =
+            WRITTEN.into_iter().filter_map(|id| self.path(id)).filter(|path| !is_standard_output(path));
         match written.find(|path| resolved(path) == resolved(part)) {
             Some(path) => Err(Error::usage(format!("{} is part of the model", path.display()))
                 .help("write to another file")),
@@ -63,7 +64,7 @@ impl<'a> Session<'a> {
         let Some(path) = self.path(id) else { return Ok(None) };
         for other in self.arguments.ids().map(|other| other.as_str()).filter(|&other| other != id) {
             let is_same = |used: &Path| match is_standard_output(path) {
-                true => matches!(other, "output" | "report") && is_standard_output(used),
+                true => WRITTEN.contains(&other) && is_standard_output(used),
                 false => resolved(used) == resolved(path),
             };
             if self.path(other).is_some_and(is_same) {
@@ -74,20 +75,24 @@ impl<'a> Session<'a> {
                 .help("write to another file"));
             }
         }
-        PendingFile::create(path, id == "report" || self.writes_text).map(Some)
+        PendingFile::create(path, id != "output" || self.writes_text).map(Some)
     }
 
-    fn say(&self, summary: &str) -> Result<()> {
-        if ["output", "report"].iter().any(|id| self.path(id).is_some_and(is_standard_output)) {
+    fn say(&self, summary: &str, details: Vec<String>) -> Result<()> {
+        if WRITTEN.iter().any(|id| self.path(id).is_some_and(is_standard_output)) {
             return Ok(());
         }
-        print_lines(self.path("output").map(|path| (None, format!("{}: {summary}", path.display()))))
+        let first = self.path("output").map(|path| format!("{}: {summary}", path.display()));
+        print_lines(
+            first.into_iter().chain(details.iter().map(|line| format!("  {line}"))).map(|line| (None, line)),
+        )
     }
 
     pub fn convert(&mut self) -> Result<()> {
         let options = options_in(self.arguments)?;
         let (mut output, report_file) =
             (self.create("output")?.expect("an output is required"), self.create("report")?);
+        let array_file = self.create("array")?;
         let report = match self.open() {
             Ok(mut model) => {
                 let mut line = ProgressLine::new();
@@ -113,17 +118,26 @@ impl<'a> Session<'a> {
             }
             return Err(error);
         }
+        if let Some((mut file, path)) = array_file.zip(self.path("array")) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            stepdown::write_c_array(&name, output.read_back()?, &mut file)?;
+            file.commit()?;
+        }
         output.commit()?;
         let mut verdict = report.check.map_or("not checked".into(), |check| check.summary());
         if let Some(quantization) = report.quantization {
             verdict = format!("{}; before that {verdict}", quantization.summary());
         }
-        self.say(&format!(
-            "{} → {} ops, {}, {verdict}",
-            report.source_ops,
-            report.result_ops,
-            size(report.bytes.unwrap_or(0))
-        ))
+        let details = report.targets.iter().flat_map(|targets| {
+            [format!("activations take {} at most", size(targets.peak_activation_bytes))]
+                .into_iter()
+                .chain(targets.summary())
+        });
+        let bytes = size(report.bytes.unwrap_or(0));
+        self.say(
+            &format!("{} → {} ops, {bytes}, {verdict}", report.source_ops, report.result_ops),
+            details.collect(),
+        )
     }
 
     pub fn raise(&mut self) -> Result<()> {
@@ -136,7 +150,10 @@ impl<'a> Session<'a> {
         print_warnings(model.warnings());
         output.commit()?;
         let (graph, verdict) = (model.graph(), check.map_or("not checked".into(), |check| check.summary()));
-        self.say(&format!("{} → {} ops, {verdict}", graph.source().op_count(), graph.head().op_count()))
+        self.say(
+            &format!("{} → {} ops, {verdict}", graph.source().op_count(), graph.head().op_count()),
+            Vec::new(),
+        )
     }
 
     pub fn run(&mut self) -> Result<()> {
@@ -160,6 +177,7 @@ impl<'a> Session<'a> {
                 .map(|(name, tensor)| format!("{name} {}", tensor.ty()))
                 .collect::<Vec<_>>()
                 .join(", "),
+            Vec::new(),
         )
     }
 

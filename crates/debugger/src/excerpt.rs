@@ -93,6 +93,7 @@ fn cut_out(root: Node, step: &Step) -> Result<Graph> {
         input_names,
         output_names,
         input_attrs,
+        channels_last: Vec::new(),
     });
     add_callees(&mut builder, view, nodes)?;
     Ok(builder.into_graph()?)

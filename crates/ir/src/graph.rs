@@ -106,6 +106,13 @@ pub struct Function {
     pub output_names: Vec<Option<Arc<str>>>,
     /// One per parameter: marks such as `jax.const` and `jax.global_constant`.
     pub input_attrs: Vec<Attrs>,
+    /// Empty, or one per parameter and then per result: whether the source's second axis is now its last.
+    pub channels_last: Vec<bool>,
+}
+
+/// The transpose that moves the second axis last.
+pub fn channels_last_order(rank: usize) -> Vec<usize> {
+    (0..rank).filter(|&axis| axis != 1).chain([1]).collect()
 }
 
 /// A model and its whole history. Build one with [`crate::Builder`].

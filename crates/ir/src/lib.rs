@@ -27,7 +27,7 @@ mod window;
 pub use attr::{Attr, Attrs, Field, Real};
 pub use builder::{Builder, MAX_ELEMENTS, MAX_NESTING, MAX_OPS, MAX_RANK, Patch};
 pub use error::{Diagnostic, Error, ErrorKind, Result, TypeError};
-pub use graph::{Body, Function, Graph, OpId, RegionId, Value};
+pub use graph::{Body, Function, Graph, OpId, RegionId, Value, channels_last_order};
 pub use infer::broadcast_dims;
 pub use location::{Location, Place, SourceLine};
 pub use node::Node;

@@ -119,6 +119,16 @@ impl Weight {
         }
     }
 
+    /// Whether it follows from integers that the source stores with a scale.
+    pub fn arrived_quantized(&self) -> bool {
+        match self.recipe() {
+            Recipe::Derived { op, inputs } => {
+                matches!(op, Op::Grid(_)) || inputs.iter().any(Weight::arrived_quantized)
+            }
+            _ => false,
+        }
+    }
+
     pub fn as_splat(&self) -> Option<Scalar> {
         if let Recipe::Splat(bits) = *self.recipe() {
             Some(Scalar::from_bits(self.elem(), bits))

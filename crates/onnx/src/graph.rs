@@ -90,6 +90,7 @@ pub fn read_model<'r>(reader: &'r Reader<'r>, files: &'r Files<'r>) -> Read<Grap
         input_attrs: vec![Attrs::default(); inputs.len()],
         input_names: inputs.into_iter().map(|name| Some(name.into())).collect(),
         output_names: outputs.collect::<Read<_>>()?,
+        channels_last: Vec::new(),
     });
     let mut graph = importer.builder.into_graph()?;
     graph.value_names = importer.value_names;

@@ -59,7 +59,7 @@ fn run_passes(
     settings: &Settings,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<()> {
-    for (index, pass) in passes.iter().enumerate() {
+    for (index, pass) in passes.iter().enumerate().filter(|(_, pass)| (pass.applies)(settings)) {
         let refines = pass.rules().any(|rule| rule.info.name == "refine_shapes");
         let imported = passes[..index].iter().any(|pass| pass.stage == "import");
         // Shapes are refined a second time only for what importing has brought to light.
@@ -188,6 +188,11 @@ impl<'g> Driver<'g> {
             && view.graph().is_from_tflite()
             && node.inputs().chain(node.results()).any(is_open)
         {
+            return Ok(None);
+        }
+        // A layout is only a matter of speed, so one that does not settle is left as it is.
+        let generation = self.generations.get(id.index()).copied().unwrap_or(0);
+        if self.stage == "arrange" && generation >= MAX_GENERATIONS / 4 && !cfg!(debug_assertions) {
             return Ok(None);
         }
         let tag = node.tag();

@@ -27,6 +27,7 @@ mod quantized;
 mod raise;
 mod recognize;
 mod simplify;
+mod target;
 mod tensorflow;
 
 pub use driver::{Progress, apply, run, to_stablehlo};
@@ -54,6 +55,12 @@ pub struct Settings {
     pub f64_as_f32: bool,
     /// Rewrites the operators of a `.tflite` too.
     pub optimize: bool,
+    /// Rewrites what the GPU delegate rejects.
+    pub for_gpu: bool,
+    /// The inputs and outputs that get their channels last. `auto` stands for those that are images.
+    pub channels_last: Vec<String>,
+    /// Whether the result will be quantized.
+    pub is_quantized: bool,
     /// Further rules, each tried first in the stage of that name.
     pub extra_rules: Vec<(&'static str, &'static Rule)>,
 }

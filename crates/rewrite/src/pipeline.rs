@@ -2,8 +2,8 @@
 
 use crate::analysis::has_size;
 use crate::{
-    Action, Refusal, Rule, Skip, fuse, layout, legalize, lower, onnx, prepare, quantized, raise, recognize,
-    simplify, tensorflow,
+    Action, Refusal, Rule, Settings, Skip, fuse, layout, legalize, lower, onnx, prepare, quantized, raise,
+    recognize, simplify, target, tensorflow,
 };
 use stepdown_ir::{Dim, OpId, RuleInfo, View};
 
@@ -11,9 +11,14 @@ use stepdown_ir::{Dim, OpId, RuleInfo, View};
 pub(crate) struct Pass {
     pub stage: &'static str,
     groups: &'static [&'static [Rule]],
+    pub applies: fn(&Settings) -> bool,
 }
 
 impl Pass {
+    const fn only_if(self, applies: fn(&Settings) -> bool) -> Pass {
+        Pass { applies, ..self }
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = &'static Rule> + use<> {
         self.groups.iter().copied().flatten()
     }
@@ -24,7 +29,7 @@ macro_rules! pass {
         pass!($stage: simplify::constants::RULES, simplify::movement::RULES, simplify::broadcasts::RULES,
             simplify::algebra::RULES $(, $group)*)
     };
-    ($stage:literal: $($group:expr),+) => { Pass { stage: $stage, groups: &[$($group),+] } };
+    ($stage:literal: $($group:expr),+) => { Pass { stage: $stage, groups: &[$($group),+], applies: |_| true } };
 }
 
 pub(crate) static PASSES: &[Pass] = &[
@@ -116,7 +121,10 @@ pub(crate) static PASSES: &[Pass] = &[
         lower::math::RULES,
         lower::special::RULES
     ),
-    pass!("layout": simplify::constants::FOLDING, simplify::movement::RULES, layout::regions::RULES, layout::matmul::RULES),
+    // Only rules that lower the cost in `layout/shuffle.rs` may run here.
+    pass!("arrange": simplify::constants::FOLDING, layout::regions::RULES, layout::matmul::RULES),
+    pass!("arrange": layout::ports::RULES, simplify::constants::FOLDING, layout::regions::RULES)
+        .only_if(|settings| !settings.channels_last.is_empty()),
     pass!("fuse", simplifying:
         fuse::weights::RULES,
         fuse::norms::RULES,
@@ -127,13 +135,26 @@ pub(crate) static PASSES: &[Pass] = &[
     pass!("fuse", simplifying:
         layout::blocks::RULES,
         fuse::slices::RULES,
-        fuse::queries::RULES,
         fuse::inputs::RULES,
         fuse::siblings::RULES,
         fuse::shapes::RULES,
         fuse::concat::RULES,
         legalize::ranks::RULES
     ),
+    // Quantization and the GPU do better with dense layers than with products of constants.
+    pass!("target": simplify::constants::FOLDING, simplify::movement::RULES, fuse::queries::RULES)
+        .only_if(|settings| !settings.for_gpu && !settings.is_quantized),
+    pass!("target": target::mirror::CPU_RULES).only_if(|settings| !settings.for_gpu),
+    pass!("target":
+        simplify::constants::FOLDING,
+        simplify::movement::RULES,
+        simplify::algebra::RULES,
+        fuse::slices::LATE_RULES,
+        target::mirror::GPU_RULES,
+        target::gpu_operators::RULES,
+        target::gpu_ranks::RULES
+    )
+    .only_if(|settings| settings.for_gpu),
     pass!("legalize":
         simplify::constants::FOLDING,
         fuse::activation::RULES,
@@ -148,7 +169,7 @@ pub(crate) static PASSES: &[Pass] = &[
         legalize::elementwise::RULES,
         legalize::movement::RULES
     ),
-    pass!("legalize": legalize::splats::RULES),
+    pass!("legalize": legalize::splats::RULES).only_if(|settings| !settings.for_gpu),
     pass!("legalize": quantized::marks::LEGALIZING),
 ];
 

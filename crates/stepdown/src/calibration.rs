@@ -101,7 +101,9 @@ impl Calibration {
         let content =
             match (&options.calibration, &options.preprocess, options.pictures.is_empty()) {
                 (None, _, true) => return Ok(None),
-                (Some(file), None, _) => Content::Arrays(file.read(|arrays| stacks(arrays, ports))?),
+                (Some(file), None, _) => {
+                    Content::Arrays(file.read(|arrays| stacks(&ports.turned(arrays), ports))?)
+                }
                 (None, None, _) => {
                     return Err(Error::usage("pictures must be prepared as the model was trained")
                         .help(PREPROCESS_HELP));

@@ -6,6 +6,7 @@
 mod archive;
 mod arrays;
 mod bundle;
+mod c_array;
 mod calibration;
 mod excerpt;
 mod format;
@@ -18,10 +19,12 @@ mod ports;
 mod quantizing;
 mod recipe;
 mod report;
+mod targets;
 mod weights;
 
 pub use arrays::{Arrays, write_npz};
 pub use bundle::{missing_data, model_among};
+pub use c_array::write_c_array;
 pub use excerpt::{Excerpt, excerpt};
 pub use format::Format;
 pub use model::{Model, Progress};
@@ -38,6 +41,7 @@ pub use stepdown_ir::{Error, ErrorKind, Result, Source, Tensor};
 pub use stepdown_mlir as mlir;
 pub use stepdown_quantize as quantize;
 pub use stepdown_rewrite as rewrite;
+pub use targets::{Obstacle, Target, Targets};
 
 /// Every rule in the order of the pipeline, with the first stage it runs in.
 pub fn rules() -> Vec<(&'static str, &'static ir::RuleInfo)> {

@@ -194,13 +194,17 @@ impl Model {
         weights::require_constants(source)?;
         weights::require_arguments(source, &self.bound)?;
         let is_rewrite = |name: &str| quantize::RULES.iter().all(|rule| rule.name != name);
+        let for_gpu = options.target == Some(crate::Target::Gpu);
         Ok(Settings {
             disabled: options.disable.iter().filter(|name| is_rewrite(name)).cloned().collect(),
             shapes: options.shapes.clone().into_iter().collect(),
             dims: options.dims.clone().into_iter().collect(),
             weights: self.bound.clone(),
             f64_as_f32: options.f64_as_f32,
-            optimize: options.optimize,
+            optimize: options.optimize || for_gpu || !options.channels_last.is_empty(),
+            for_gpu,
+            channels_last: options.channels_last.clone(),
+            is_quantized: options.quantize.is_some() || options.recipe.is_some(),
             extra_rules: options.extra_rules.clone(),
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::pictures::Preprocess;
 use crate::ports::about;
-use crate::{Arrays, Level, Picture};
+use crate::{Arrays, Level, Picture, Target};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -24,6 +24,9 @@ pub struct Options {
     pub f64_as_f32: bool,
     pub optimize: bool,
     pub disable: Vec<String>,
+    pub target: Option<Target>,
+    /// Names of inputs and outputs, or `auto`.
+    pub channels_last: Vec<String>,
     pub quantize: Option<Precision>,
     #[serde(skip)]
     pub calibration: Option<Attachment>,
@@ -102,6 +105,8 @@ pub const OPTIONS: &[OptionInfo] = {
         result("f64_as_f32", "f64-as-f32", Flag, "", "Compute f64 in f32, as LiteRT's kernels require"),
         result("optimize", "optimize", Flag, "", "Rewrite a .tflite too, instead of keeping its operators"),
         result("disable", "disable", List, "RULE", "Switch a rule off"),
+        result("target", "target", Choice, "cpu|gpu", "Rewrite what LiteRT's GPU delegate rejects, if gpu"),
+        result("channels_last", "channels-last", List, "auto", "Give these inputs and outputs their channels last; auto finds the images"),
         result("quantize", "quantize", Choice, "fp16|weight-int8|weight-int4|dynamic|int8|int16x8", "Store weights, and perhaps activations, in fewer bits"),
         result("calibration", "calibration", File, "X.npz", "Real inputs, from which ranges come: an .npz, an .npy or a folder of pictures"),
         result("preprocess", "preprocess", Text, "imagenet", "How pictures become inputs: imagenet, 0..1, -1..1 or MEANS/DEVIATIONS"),
@@ -137,6 +142,8 @@ impl Default for Options {
             weights: None,
             f64_as_f32: false,
             disable: Vec::new(),
+            target: None,
+            channels_last: Vec::new(),
             quantize: None,
             calibration: None,
             pictures: Vec::new(),
@@ -222,6 +229,10 @@ impl Options {
             Some(("f64_as_f32", _)) => self.f64_as_f32 = true,
             Some(("optimize", _)) => self.optimize = true,
             Some(("disable", _)) => self.disable.extend(text.split(',').map(|rule| rule.trim().to_owned())),
+            Some(("target", info)) => self.target = word(info, text)?,
+            Some(("channels_last", _)) => {
+                self.channels_last.extend(text.split(',').map(|name| name.trim().to_owned()))
+            }
             Some(("quantize", info)) => self.quantize = word(info, text)?,
             Some(("preprocess", _)) => {
                 self.preprocess = Preprocess::parse(text).map(|_| Some(text.into()))?
@@ -266,6 +277,8 @@ impl Options {
             "from" => self.from.clone(),
             "to" => self.to.clone(),
             "disable" => self.disable.clone(),
+            "target" => spelled(&self.target),
+            "channels_last" => self.channels_last.clone(),
             "quantize" => spelled(&self.quantize),
             "calibration" => file(&self.calibration),
             "preprocess" => spelled(&self.preprocess),

@@ -1,13 +1,18 @@
 //! The inputs and outputs of a function, and the arrays that the user gives for them.
 
 use crate::arrays::{Arrays, fitted};
-use stepdown_ir::{Elem, Error, Function, Result, Tensor, TensorType, Type, Value, View, Weight};
+use stepdown_ir::ops::Transpose;
+use stepdown_ir::{
+    Elem, Error, Function, Recipe, Result, Tensor, TensorType, Type, Value, View, Weight, channels_last_order,
+};
 use stepdown_tflite::port_names;
 
 /// The tensors among a function's parameters or results, each with its name.
 pub struct Ports {
     role: &'static str,
     pub entries: Vec<(String, TensorType)>,
+    /// Empty, or for each entry whether it has its channels last, where the source has them first.
+    channels_last: Vec<bool>,
 }
 
 fn leaves(ty: &Type) -> Vec<TensorType> {
@@ -53,11 +58,14 @@ pub fn fit(key: &str, array: &Weight, ty: &TensorType) -> Result<Weight> {
 
 impl Ports {
     pub fn inputs(view: View, function: &Function) -> Ports {
-        Ports::new("input", view, view.region(function.region).params(), &function.input_names)
+        let ports = Ports::new("input", view, view.region(function.region).params(), &function.input_names);
+        Ports { channels_last: function.channels_last.clone(), ..ports }
     }
 
     pub fn outputs(view: View, function: &Function) -> Ports {
-        Ports::new("output", view, &view.region(function.region).results(), &function.output_names)
+        let region = view.region(function.region);
+        let channels_last = function.channels_last.iter().skip(region.params().len()).copied().collect();
+        Ports { channels_last, ..Ports::new("output", view, &region.results(), &function.output_names) }
     }
 
     fn new(role: &'static str, view: View, values: &[Value], given: &[Option<std::sync::Arc<str>>]) -> Ports {
@@ -67,7 +75,11 @@ impl Ports {
             leaves(ty).into_iter().map(move |leaf| (name.clone(), leaf))
         };
         let (names, types): (Vec<_>, Vec<_>) = values.iter().zip(given).flat_map(flatten).unzip();
-        Ports { role, entries: port_names(role, &names).into_iter().zip(types).collect() }
+        Ports {
+            role,
+            entries: port_names(role, &names).into_iter().zip(types).collect(),
+            channels_last: Vec::new(),
+        }
     }
 
     /// The key of each port in `arrays`: its name, or else its position.
@@ -80,13 +92,41 @@ impl Ports {
         self.entries.iter().enumerate().map(key).collect()
     }
 
+    /// `arrays`, with the channels moved last in those that fit a port only then. They may be stacks of samples.
+    pub fn turned(&self, arrays: &Arrays) -> Arrays {
+        let mut turned = arrays.clone();
+        let ports = self.keys(arrays).into_iter().zip(&self.entries).zip(&self.channels_last);
+        for ((key, (_, ty)), _) in ports.filter(|(_, is_moved)| **is_moved) {
+            let Some((_, array)) = turned.0.iter_mut().find(|(own, _)| Some(own) == key.as_ref()) else {
+                continue;
+            };
+            let Some(leading) = array.shape().len().checked_sub(ty.rank()) else { continue };
+            let moved = channels_last_order(ty.rank()).into_iter().map(|axis| leading + axis);
+            let permutation: Vec<usize> = (0..leading).chain(moved).collect();
+            let shape: Vec<usize> = permutation.iter().map(|&axis| array.shape()[axis]).collect();
+            let fits = |shape: &[usize]| {
+                shape[leading..]
+                    .iter()
+                    .zip(ty.dims())
+                    .skip(1)
+                    .all(|(&size, dim)| dim.size().is_none_or(|own| own == size))
+            };
+            if !fits(array.shape()) && fits(&shape) {
+                let recipe =
+                    Recipe::Derived { op: Transpose { permutation }.into(), inputs: vec![array.clone()] };
+                *array = Weight::new(array.elem(), shape, recipe);
+            }
+        }
+        turned
+    }
+
     fn load(arrays: &Arrays, key: &str, ty: &TensorType) -> Result<Tensor> {
         stepdown_eval::load(&fit(key, arrays.get(key).expect("the key was found"), ty)?)
     }
 
     /// A tensor for every port.
     pub fn all_from(&self, arrays: &Arrays) -> Result<Vec<Tensor>> {
-        let keys = self.all_keys(arrays)?;
+        let (keys, arrays) = (self.all_keys(arrays)?, &self.turned(arrays));
         keys.iter().zip(&self.entries).map(|(key, (_, ty))| Ports::load(arrays, key, ty)).collect()
     }
 
@@ -114,7 +154,7 @@ impl Ports {
     /// A tensor for each port that has an array and is not called as one of `others` is.
     pub fn any_from(&self, arrays: &Arrays, others: &Ports) -> Result<Vec<Option<Tensor>>> {
         let is_own = |key: &String| others.entries.iter().all(|(name, _)| name != key);
-        let own = Arrays(arrays.0.iter().filter(|(key, _)| is_own(key)).cloned().collect());
+        let own = self.turned(&Arrays(arrays.0.iter().filter(|(key, _)| is_own(key)).cloned().collect()));
         let tensor = |(key, (_, ty)): (Option<String>, &(String, TensorType))| {
             key.map(|key| Ports::load(&own, &key, ty)).transpose()
         };

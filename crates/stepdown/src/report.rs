@@ -1,7 +1,7 @@
 //! What a conversion did, as data.
 
 use crate::ports::Ports;
-use crate::{Format, Model, Options, QuantizationReport};
+use crate::{Format, Model, Options, QuantizationReport, Target, Targets};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use stepdown_eval::{Check, StepCheck};
@@ -34,6 +34,8 @@ pub struct Report {
     pub signatures: Vec<Signature>,
     /// The size of the `.tflite`, if it was written.
     pub bytes: Option<u64>,
+    /// If every op became a LiteRT operator.
+    pub targets: Option<Targets>,
     pub steps: usize,
     /// In the order of their first use.
     pub rules: Vec<RuleCount>,
@@ -103,6 +105,7 @@ impl Report {
             operators: BTreeMap::new(),
             signatures: Vec::new(),
             bytes: None,
+            targets: None,
             steps: 0,
             rules: Vec::new(),
             assumptions: Vec::new(),
@@ -128,6 +131,22 @@ impl Report {
                 None => self.rules.push(RuleCount { name: step.rule.name, count: 1 }),
             }
         }
+        let targets = self.bytes.map(|_| Targets::of(head));
+        let remaining = targets
+            .iter()
+            .filter(|_| self.options.target == Some(Target::Gpu))
+            .flat_map(|targets| &targets.gpu);
+        let mut warnings = model.warnings().to_vec();
+        warnings.extend(remaining.map(|obstacle| format!("the GPU cannot run {}", obstacle.describe())));
+        if !self.options.channels_last.is_empty()
+            && targets.is_some()
+            && head.entries().iter().all(|entry| entry.channels_last.is_empty())
+        {
+            warnings.push(
+                "--channels-last found no input or output with its channels first; name those to change"
+                    .into(),
+            );
+        }
         let notes = self.check.iter().flat_map(|check| &check.notes);
         Report {
             status: match error.as_ref().map(|error| error.kind) {
@@ -137,7 +156,8 @@ impl Report {
             },
             partition: error.as_ref().and_then(|error| crate::Partition::of(graph, error)),
             error,
-            warnings: model.warnings().iter().chain(notes).cloned().collect(),
+            warnings: warnings.into_iter().chain(notes.cloned()).collect(),
+            targets,
             format: model.format(),
             source_ops: graph.source().op_count(),
             result_ops: head.op_count(),

@@ -84,6 +84,7 @@ impl<'a, 'r> Importer<'a, 'r> {
             input_attrs: vec![Attrs::default(); signature.inputs.len()],
             input_names: signature.inputs.into_iter().map(|(name, ..)| Some(name.into())).collect(),
             output_names: names.into_iter().map(|name| Some(name.into())).collect(),
+            channels_last: Vec::new(),
         });
         Ok(())
     }

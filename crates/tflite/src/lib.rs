@@ -4,6 +4,7 @@ mod archive;
 mod carried;
 pub mod quantized;
 mod read;
+pub mod runtimes;
 mod schema;
 pub mod support;
 mod write;

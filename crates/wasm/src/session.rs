@@ -22,6 +22,7 @@ pub struct Session {
     /// The last answers that took long, with their questions, for paging through them.
     found: Option<((usize, String), Vec<Item>)>,
     tensors: Option<Tensors>,
+    expectation: Option<eval::Expectation>,
 }
 
 /// A listener that throws does not stop the work.
@@ -31,7 +32,7 @@ fn teller(listener: &Function) -> impl FnMut(stepdown::Progress) {
 
 impl Session {
     fn of(opened: Opened) -> Session {
-        Session { opened, blocked: Vec::new(), found: None, tensors: None }
+        Session { opened, blocked: Vec::new(), found: None, tensors: None, expectation: None }
     }
 
     fn history(&self) -> History<'_> {
@@ -186,6 +187,26 @@ impl Session {
         to_js(&self.tensors.as_ref().map(|tensors| tensors.summarize(slice)))
     }
 
+    /// The check's inputs, on which `compareSample` then judges another runtime.
+    pub fn sample(&mut self, settings: JsValue) -> Answer {
+        let model = self.opened.model_at(0);
+        let expectation = eval::Expectation::of(model.graph(), &model.check_options(&options(settings)?)?)?;
+        let inputs = self.expectation.insert(expectation).inputs.clone();
+        Ok(crate::tensors::to_js((0..inputs.len()).map(|index| format!("input_{index}")).collect(), inputs))
+    }
+
+    #[wasm_bindgen(js_name = compareSample)]
+    pub fn compare_sample(&self, outputs: JsValue) -> Answer {
+        let expectation = self.expectation.as_ref().ok_or_else(|| Error::usage("there is no sample"))?;
+        let outputs = crate::tensors::from_js(outputs)?.0.into_iter().map(|(_, weight)| weight.read());
+        let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
+        let differences = expectation.compare(&outputs);
+        Ok(object([
+            ("error", differences.iter().map(|difference| difference.error).fold(0.0, f64::max).into()),
+            ("mismatch", to_js(&differences.into_iter().find_map(|difference| difference.worst))),
+        ]))
+    }
+
     /// Runs the model on inputs full of ones, for the benchmark of the kernels.
     #[wasm_bindgen(js_name = runOnOnes)]
     pub fn run_on_ones(&self, simd: bool) -> Answer<()> {
@@ -214,4 +235,11 @@ impl Session {
 #[wasm_bindgen]
 pub fn rules() -> JsValue {
     to_js(&stepdown::rules().into_iter().map(|(stage, info)| Rule::of(stage, info)).collect::<Vec<_>>())
+}
+
+#[wasm_bindgen(js_name = writeCArray)]
+pub fn write_c_array(name: &str, tflite: Readable, sink: Sink) -> Answer<()> {
+    let mut out = std::io::BufWriter::with_capacity(1 << 20, sink);
+    stepdown::write_c_array(name, source::open(tflite), &mut out)?;
+    Ok(std::io::Write::flush(&mut out).map_err(Error::from)?)
 }

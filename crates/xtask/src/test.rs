@@ -59,7 +59,11 @@ fn rust(_: Profile) -> Result<()> {
 
 fn litert(profile: Profile) -> Result<()> {
     build::cli(profile)?;
-    python_tool("pytest")?.args(["--quiet", "tests/litert"]).env("STEPDOWN", profile.cli()).run()
+    python_tool("pytest")?
+        .args(["--quiet", "tests/litert"])
+        .env("STEPDOWN", profile.cli())
+        .env("CHROMIUM", setup::browser()?)
+        .run()
 }
 
 fn package(profile: Profile) -> Result<()> {

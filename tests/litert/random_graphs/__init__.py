@@ -1,5 +1,7 @@
 """Seeded random StableHLO programs, valid by construction and free of NaN as far as that is easy."""
 
+from dataclasses import replace
+
 from . import control, elementwise, indexing, layers, movement, reductions
 from .graph import Graph
 
@@ -22,7 +24,7 @@ def generate(seed):
         graph.favourite = "f32"
         for _ in range(graph.rng.randint(6, 24)):
             graph.rng.choice(LAYOUT_MOVES)(graph)
-        return graph.finish()
+        return replace(graph.finish(), options=("--target", "gpu" if seed % 2 else "cpu"))
     # A few kinds of move per graph, so that they meet each other and themselves.
     moves = graph.rng.sample(MOVES, graph.rng.randint(2, 6)) + graph.rng.sample(layers.COMPANIONS, 2)
     for _ in range(graph.rng.randint(2, 10)):

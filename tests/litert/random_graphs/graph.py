@@ -75,6 +75,7 @@ class Program:
     statements: list
     outputs: list
     functions: list
+    options: tuple = ()
 
     def text(self):
         params = ", ".join(f"{value.name}: {value.type}" for value in self.inputs)

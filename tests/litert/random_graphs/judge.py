@@ -50,7 +50,7 @@ def judge(program, folder: Path):
     expected = run_stepdown(source, inputs)
     if isinstance(expected, str):
         return Outcome("source", expected)
-    done = stepdown("convert", source, "-o", result, seconds=5)
+    done = stepdown("convert", source, "-o", result, *program.options, seconds=5)
     if done.returncode:
         kind = {1: "refused", 3: "check"}.get(done.returncode, "crash")
         return Outcome(

@@ -7,7 +7,7 @@ use crate::datum::leaf_types;
 use crate::machine::{Machine, RunOptions, Watch};
 use std::sync::Arc;
 use stepdown_ir::{Error, Function, Graph, Op, Result, Tensor, TensorType, Value, View, Weight};
-use stepdown_kernels::{convert, dequantize, quantize};
+use stepdown_kernels::{Array, convert, dequantize, quantize};
 
 pub struct Entry<'a> {
     pub graph: &'a Graph,
@@ -113,7 +113,8 @@ impl<'a> Entry<'a> {
         }
         // The last step may take quantized integers where this one takes floats, or plain integers.
         let last = self.parameters(self.graph.head())?;
-        let mut inputs = inputs.iter().cloned().zip(last.iter().map(|last| last.ty.quant()));
+        let inputs = self.turned(view, inputs.to_vec(), true)?;
+        let mut inputs = inputs.into_iter().zip(last.iter().map(|last| last.ty.quant()));
         let argument = |parameter: Parameter| {
             let bound = parameter.bound.map(crate::load).transpose()?.map(|tensor| (tensor, None));
             let (tensor, grid) = bound.or_else(|| inputs.next()).expect("they were counted");
@@ -133,7 +134,26 @@ impl<'a> Entry<'a> {
 
     pub fn run(&self, step: usize, inputs: &[Tensor], watch: Option<&mut dyn Watch>) -> Result<Vec<Tensor>> {
         let view = self.graph.view(step);
-        self.run_on(view, &self.arguments(view, inputs)?, watch)
+        self.turned(view, self.run_on(view, &self.arguments(view, inputs)?, watch)?, false)
+    }
+
+    /// The last step may have channels last where the step of `view` has them first. This turns inputs the
+    /// way of `view`, and outputs the way of the last step.
+    fn turned(&self, view: View, mut tensors: Vec<Tensor>, are_inputs: bool) -> Result<Vec<Tensor>> {
+        let moved = &self.function(self.graph.head())?.channels_last;
+        if self.function(view)?.channels_last.is_empty() {
+            let first = if are_inputs { 0 } else { moved.len().saturating_sub(tensors.len()) };
+            for (tensor, _) in tensors.iter_mut().zip(&moved[first..]).filter(|(_, is_moved)| **is_moved) {
+                let mut order = stepdown_ir::channels_last_order(tensor.rank());
+                if are_inputs {
+                    order = (0..order.len())
+                        .filter_map(|axis| order.iter().position(|&each| each == axis))
+                        .collect();
+                }
+                *tensor = Array::from(tensor.clone()).transposed(&order).dense();
+            }
+        }
+        Ok(tensors)
     }
 
     /// `view` may be of another graph.

@@ -40,6 +40,36 @@ pub fn sample_inputs(graph: &Graph, options: &CheckOptions) -> Result<Vec<Tensor
     Search::any(&Entry::all(graph, options)?[0])
 }
 
+/// What another runtime should give on those inputs, and how far off it may be.
+pub struct Expectation {
+    pub inputs: Vec<Tensor>,
+    pub outputs: Vec<Tensor>,
+    pub tolerance: f64,
+}
+
+impl Expectation {
+    /// From the first step that can be evaluated and has the result's types, which is usually the source.
+    pub fn of(graph: &Graph, options: &CheckOptions) -> Result<Expectation> {
+        let entry = &Entry::all(graph, options)?[0];
+        let (inputs, head) = (Search::any(entry)?, graph.head());
+        let elems =
+            || head.region(head.entries()[0].region).results().into_iter().map(|value| head.ty(value).elem);
+        let imported =
+            graph.steps().iter().rposition(|step| step.stage == "import").map_or(0, |index| index + 1);
+        let source = entry
+            .run(imported, &inputs, None)
+            .ok()
+            .filter(|outputs| outputs.iter().map(Tensor::elem).eq(elems()));
+        let outputs = source.map_or_else(|| entry.run(head.step(), &inputs, None), Ok)?;
+        Ok(Expectation { inputs, outputs, tolerance: entry.precision.max(model::EXPECTED_TOLERANCE) })
+    }
+
+    pub fn compare(&self, actual: &[Tensor]) -> Vec<Difference> {
+        let each = |(expected, actual)| Difference::of(expected, actual, self.tolerance, &Default::default());
+        self.outputs.iter().zip(actual).map(each).collect()
+    }
+}
+
 /// What `wanted` hold at the step of `view`. In a loop that is the last iteration, in a function one call.
 pub fn values(view: View, options: &CheckOptions, wanted: &[Value]) -> Result<Vec<Tensor>> {
     let mut failure = Error::internal("a graph has no entry function");

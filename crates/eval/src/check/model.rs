@@ -14,7 +14,7 @@ use stepdown_ir::{ErrorKind, Graph, Node, Numerics, Result, Tensor, View};
 /// An error below this that rounding explains is taken as rounding without a look at the steps.
 const SMALL_ERROR: f64 = 1e-2;
 /// Other runtimes round in their own ways, and the source is not at hand to measure how much.
-const EXPECTED_TOLERANCE: f64 = 1e-3;
+pub const EXPECTED_TOLERANCE: f64 = 1e-3;
 
 type Progress<'p> = &'p mut dyn FnMut(CheckProgress);
 

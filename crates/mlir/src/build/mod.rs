@@ -115,7 +115,15 @@ impl Reader {
         let input_names = names::of_inputs(&op.attrs, &mut input_attrs, &located);
         let output_names = names::of_outputs(&op.attrs, &mut output_attrs);
         let region = self.region(block)?.region;
-        self.builder.add_function(Function { name, public, region, input_names, output_names, input_attrs });
+        self.builder.add_function(Function {
+            name,
+            public,
+            region,
+            input_names,
+            output_names,
+            input_attrs,
+            channels_last: Vec::new(),
+        });
         Ok(())
     }
 

@@ -20,8 +20,14 @@ pub fn evaluated(graph: View, value: Value, stored_bytes: u64) -> Option<Tensor>
         bytes += size;
         let is_cheap =
             !matches!(node.op, Op::Constant(op) if size > stored_bytes && op.value.as_splat().is_none());
-        (is_cheap && bytes <= MAX_BYTES && inputs.len() < MAX_OPS && node.ty().quant().is_none())
-            .then_some(())?;
+        let is_quantized =
+            node.tag() == OpTag::Grid || graph.constant(value).is_some_and(Weight::arrived_quantized);
+        (!is_quantized
+            && is_cheap
+            && bytes <= MAX_BYTES
+            && inputs.len() < MAX_OPS
+            && node.ty().quant().is_none())
+        .then_some(())?;
         (!node.is_lite() && !matches!(node.op, Op::Collective(_) | Op::ManualComputation(_))).then_some(())?;
         inputs.insert(value, node.inputs().collect());
         pending.extend(node.inputs().rev());

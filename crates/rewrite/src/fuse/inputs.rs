@@ -25,7 +25,8 @@ fn reader<'g>(node: Node<'g>, input: Value) -> Option<Layer<'g>> {
     (matches!(node.tag(), OpTag::LiteFullyConnected | OpTag::LiteConv2d | OpTag::LiteDepthwiseConv2d)
         && is_only_input
         && weights.dims().last() == graph.ty(input).dims().last()
-        && layer.own_weights().is_ok())
+        && layer.own_weights().is_ok()
+        && !layer.arrived_quantized())
     .then_some(layer)
 }
 

@@ -17,7 +17,8 @@ const MIN_SAVING: usize = 1 << 16;
 fn project_few_queries(graph: View, matmul: Node<lite::BatchMatmul>) -> Outcome {
     let chain = graph.private_def(matmul.rhs()).and_then(Chain::ending_in).matched()?;
     let dense = graph.private_def::<lite::FullyConnected>(chain.input).filter(|_| !matmul.adj_x).matched()?;
-    Layer::giving(graph, chain.input)?.own_weights()?;
+    let layer = Layer::giving(graph, chain.input)?;
+    layer.own_weights().and((!layer.arrived_quantized()).matched())?;
     let (outer, &[length, depth]) = chain.shuffle.to.split_last_chunk::<2>().matched()?;
     let (own_outer, &[queries, _]) = graph.ty(matmul.lhs()).dims().split_last_chunk::<2>().matched()?;
     let &[outputs, inputs] = graph.ty(dense.weights()).dims() else { return Err(Skip::NoMatch) };

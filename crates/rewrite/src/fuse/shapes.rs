@@ -1,10 +1,17 @@
 //! Absorbing reshapes and transposes into operators that can do without them.
 
+use super::weights::Layer;
 use crate::layout::passage::listed_axes;
+use crate::layout::shuffle::Chain;
 use crate::prelude::*;
 
 pub const RULES: &[Rule] = &[
     rule!(fuse_keep_dims, Exact, "A reducer can keep its axes or drop them, which spares a reshape."),
+    rule!(
+        fuse_transpose_into_dense,
+        Rounding,
+        "A transpose within the rows that a dense layer reads is done once, to its weights."
+    ),
     rule!(
         fuse_reshape_into_dense,
         Exact,
@@ -24,6 +31,29 @@ fn fuse_keep_dims(graph: View, reshape: Node<Reshape>) -> Outcome {
     edit.locate_at(reducer);
     let op = lite::Reducer { keep_dims, ..*reducer.op };
     edit.replace(edit.kernel(op, &edit.all(reducer.inputs()), reshape.ty().clone()))
+}
+
+// As where PyTorch flattens an image with its channels first.
+fn fuse_transpose_into_dense(graph: View, dense: Node<lite::FullyConnected>) -> Outcome {
+    let chain =
+        graph.producer(dense.input()).and_then(Chain::ending_in).filter(|chain| chain.shuffle.transposes());
+    let (chain, layer) = (chain.matched()?, Layer::of(dense.untyped()).matched()?);
+    let &[outputs, width] = graph.ty(dense.weights()).dims() else { return Err(Skip::NoMatch) };
+    let rows = product(&chain.shuffle.to).floor_div(width);
+    let [outer, inner] = &chain.shuffle.clone().reshape(&[rows, width]).runs_by_axis().matched()?[..] else {
+        return Err(Skip::NoMatch);
+    };
+    outer.iter().enumerate().all(|(index, run)| run.place == index).matched()?;
+    layer.own_weights()?;
+
+    let edit = Edit::at(dense);
+    let mut operands = edit.operands();
+    let factors: Vec<Dim> = [outputs].into_iter().chain(inner.iter().map(|run| run.size)).collect();
+    let places: Axes = [0].into_iter().chain(inner.iter().map(|run| run.place + 1)).collect();
+    operands[0] = edit.of(chain.input).reshape(chain.shuffle.to.clone());
+    operands[1] = operands[1].reshape(factors).transpose(&sorting(&places)).reshape([outputs, width]);
+    operands[1].weight().matched()?;
+    edit.replace(layer.with(&operands))
 }
 
 fn fuse_reshape_into_dense(graph: View, dense: Node<lite::FullyConnected>) -> Outcome {

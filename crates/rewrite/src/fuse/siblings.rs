@@ -5,6 +5,7 @@
 
 use super::weights::{Layer, WEIGHTS};
 use crate::prelude::*;
+use stepdown_tflite::runtimes::xnnpack::MAX_SPLIT;
 
 pub const RULES: &[Rule] = &[rule!(
     merge_narrow_layers,
@@ -13,8 +14,6 @@ pub const RULES: &[Rule] = &[rule!(
 )];
 
 const LANES: usize = 16;
-/// The most parts that XNNPACK splits into.
-const MAX_SIBLINGS: usize = 4;
 
 fn merge_narrow_layers(graph: View, node: Node) -> Outcome {
     (matches!(node.tag(), OpTag::LiteFullyConnected | OpTag::LiteConv2d) && node.inputs().len() == 3)
@@ -28,10 +27,13 @@ fn merge_narrow_layers(graph: View, node: Node) -> Outcome {
             && other.inputs().len() == 3
             && other.operand(0) == input
             && graph.ty(other.operand(WEIGHTS)) == weights
-            && other.inputs().skip(1).all(|operand| graph.constant(operand).is_some())
+            && other
+                .inputs()
+                .skip(1)
+                .all(|operand| graph.constant(operand).is_some_and(|weight| !weight.arrived_quantized()))
     };
     let siblings: Vec<Node> =
-        graph.users(input).into_iter().filter(is_sibling).take(MAX_SIBLINGS.min(LANES / width)).collect();
+        graph.users(input).into_iter().filter(is_sibling).take(MAX_SPLIT.min(LANES / width)).collect();
     // What follows a layer can still be folded into it.
     let is_open = |layer: &Node| graph.sole_user(layer.result()).is_some_and(super::activation::would_fuse);
     (siblings.len() > 1 && Layer::of(node).is_some() && !siblings.iter().any(is_open)).matched()?;

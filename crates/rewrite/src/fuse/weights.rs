@@ -82,6 +82,11 @@ impl<'g> Layer<'g> {
         Ok(())
     }
 
+    /// Such weights keep their integers only if they are scaled for each result's channel, or not at all.
+    pub fn arrived_quantized(&self) -> bool {
+        self.node.view.constant(self.node.operand(WEIGHTS)).is_some_and(Weight::arrived_quantized)
+    }
+
     /// The same operator on other operands.
     pub fn with<'e>(&self, operands: &[Val<'e>]) -> Val<'e> {
         operands[0].edit.locate_at(self.node);

@@ -37,6 +37,12 @@ fn in_source_order(axes: &[Vec<Run>]) -> Vec<(Part, Run)> {
 }
 
 impl Form {
+    /// Merges neighbouring axes: `lengths` says how many go into each new one.
+    pub fn merging(lengths: &[usize]) -> Form {
+        let mut parts = (0..).map(Part::whole);
+        Form(lengths.iter().map(|&length| parts.by_ref().take(length).collect()).collect())
+    }
+
     /// The form in which the result of `shuffle` is its source again.
     pub fn undoing(shuffle: &Shuffle) -> Option<Form> {
         let mut parts = in_source_order(&shuffle.runs_by_axis()?).into_iter();

@@ -6,6 +6,7 @@ mod cut;
 pub mod form;
 pub mod matmul;
 pub mod passage;
+pub mod ports;
 pub mod regions;
 pub mod shuffle;
 pub mod transposes;

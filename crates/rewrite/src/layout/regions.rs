@@ -26,11 +26,17 @@ const MAX_MEMBERS: usize = 256;
 const SAFE_RANK: usize = 4;
 
 fn shorten_shuffle(graph: View, last: Node) -> Outcome {
-    let chain = Chain::ending_in(last).filter(|chain| chain.length > 1).matched()?;
-    let is_at_boundary = is_port(graph, chain.input) || is_port(graph, chain.output());
-    (chain.shuffle.cost(is_at_boundary) < chain.cost).matched()?;
+    let chain = Chain::ending_in(last).matched()?;
+    // A chain before it has other users and stays, but starting from its input may be cheaper.
+    let earlier = graph.producer(chain.input).and_then(Chain::ending_in);
+    let longer = earlier.and_then(|earlier| Some((earlier.input, earlier.shuffle.then(&chain.shuffle)?)));
+    let is_cheaper = |(input, shuffle): &(Value, Shuffle)| {
+        shuffle.cost(is_port(graph, *input) || is_port(graph, chain.output())) < chain.cost
+    };
+    let (input, shuffle) =
+        longer.into_iter().chain([(chain.input, chain.shuffle.clone())]).find(is_cheaper).matched()?;
     let edit = Edit::at(last);
-    edit.replace(chain.shuffle.apply(edit.of(chain.input)))
+    edit.replace(shuffle.apply(edit.of(input)))
 }
 
 fn choose_layout(graph: View, last: Node) -> Outcome {

@@ -3,6 +3,7 @@
 use super::builtin;
 use crate::fuse::slices::tiling;
 use crate::prelude::*;
+use stepdown_tflite::runtimes::xnnpack::{MAX_JOINED, MAX_SPLIT};
 
 pub const RULES: &[Rule] = &[
     rule!(legalize_reshape, Exact, "A reshape is a RESHAPE, which works out one symbolic size itself."),
@@ -19,9 +20,6 @@ pub const RULES: &[Rule] = &[
         "A pad is a DILATE for its interior, a PAD for its edges, and a slice where it is negative."
     ),
 ];
-
-/// The most parts that XNNPACK splits into, or joins.
-const MAX_PARTS: usize = 4;
 
 /// Replaces `node` by an operator on its first operand, which `others` describe.
 fn moved<'e, T>(edit: &'e Edit<'e>, node: Node<T>, op: impl Into<Op>, others: &[Val<'e>]) -> Outcome {
@@ -48,7 +46,7 @@ fn repeat_by_joining(graph: View, broadcast: Node<BroadcastInDim>) -> Outcome {
     (to.elem == Elem::F32 && from.rank() == to.rank() && broadcast.broadcast_dimensions.is_sorted())
         .matched()?;
     let axis = (0..to.rank()).find(|&axis| from.dim(axis) != to.dim(axis)).matched()?;
-    let count = to.dim(axis).size().filter(|&count| count <= MAX_PARTS).matched()?;
+    let count = to.dim(axis).size().filter(|&count| count <= MAX_JOINED).matched()?;
     (from.dim(axis) == 1 && from.dims()[axis + 1..] == to.dims()[axis + 1..] && axis + 1 < to.rank())
         .matched()?;
     let edit = Edit::at(broadcast);
@@ -72,7 +70,7 @@ fn legalize_concatenate(_: View, concat: Node<Concatenate>) -> Outcome {
 
 fn legalize_split(_: View, slice: Node<Slice>) -> Outcome {
     let (axis, parts) = tiling(slice).filter(|_| slice.ty().elem == Elem::F32).matched()?;
-    (parts.len() <= MAX_PARTS && parts.iter().all(|part| part.ty() == slice.ty())).matched()?;
+    (parts.len() <= MAX_SPLIT && parts.iter().all(|part| part.ty() == slice.ty())).matched()?;
     let edit = Edit::at(slice);
     let (op, types) = (lite::Split { num_splits: parts.len() as i64 }, vec![slice.ty().clone(); parts.len()]);
     let results = edit.kernel_op(op, &[edit.size(axis), edit.of(slice.input())], 1..2, Fit::Bits, &types);

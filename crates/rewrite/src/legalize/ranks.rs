@@ -83,8 +83,12 @@ fn around(dims: &[Dim], axis: usize) -> [Dim; 3] {
 }
 
 fn split_by_axis(_: View, node: Node) -> Outcome {
-    (matches!(node.op, Op::Pad(_) | Op::Slice(_) | Op::Reverse(_)) && node.ty().rank() > SAFE_RANK + 1)
-        .matched()?;
+    (node.takes_only_tensors() && node.results().len() == 1 && node.ty().rank() > SAFE_RANK + 1).matched()?;
+    by_axis(node)
+}
+
+pub fn by_axis(node: Node) -> Outcome {
+    matches!(node.op, Op::Pad(_) | Op::Slice(_) | Op::Reverse(_)).matched()?;
     let edit = Edit::at(node);
     let mut x = edit.of(node.operand(0));
     let (mut dims, wanted) = (x.dims(), node.ty().dims());

@@ -30,6 +30,7 @@ fn settings(header: &str) -> (Settings, Vec<&str>) {
                 .weights
                 .push((name.into(), Weight::splat(Elem::F32, [], Scalar::Float(given.parse().unwrap())))),
             "f64" => settings.f64_as_f32 = true,
+            "channels_last" => settings.channels_last.push(value.into()),
             _ => panic!("unknown key {key}"),
         }
     }

@@ -180,6 +180,7 @@ fn add_part(
             .iter()
             .map(|&input| flat.function.input_attrs.get(input).cloned().unwrap_or_default())
             .collect(),
+        channels_last: Vec::new(),
     });
     Ok(values.into_iter().map(|(tensor, value)| (value, name(tensor))).collect())
 }

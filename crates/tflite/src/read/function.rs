@@ -66,7 +66,15 @@ impl Reader<'_> {
         let outputs = ports(&tensors, table.values(subgraph::OUTPUTS)?, listed(signature::OUTPUTS)?)?;
         let region = self.subgraph(index)?.region;
         let (input_names, output_names, input_attrs) = (inputs.names, outputs.names, inputs.marks);
-        self.builder.add_function(Function { name, public, region, input_names, output_names, input_attrs });
+        self.builder.add_function(Function {
+            name,
+            public,
+            region,
+            input_names,
+            output_names,
+            input_attrs,
+            channels_last: Vec::new(),
+        });
         Ok(Attrs(vec![
             ("inputs".into(), Attr::List(inputs.records)),
             ("outputs".into(), Attr::List(outputs.records)),

@@ -1,0 +1,5 @@
+//! Rewrites that suit one runtime and would not help another.
+
+pub mod gpu_operators;
+pub mod gpu_ranks;
+pub mod mirror;
