@@ -1,5 +1,6 @@
 """Runs the stepdown binary, and LiteRT on what it writes."""
 
+import faulthandler
 import os
 import pickle
 import signal
@@ -85,6 +86,7 @@ def in_child(run, runtime):
     if child == 0:
         try:
             signal.alarm(60)
+            faulthandler.disable()
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
             try:
                 outcome = run()

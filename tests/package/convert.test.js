@@ -3,11 +3,18 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { convert, StepdownError } from "stepdown";
+import { convert, StepdownError, toCArray } from "stepdown";
 import { build } from "vite";
 import { optionList } from "../../pkg/wasm/core.js";
 import { ROOT, start } from "../browser/browser.js";
-import { fromCommandLine, heavyModel, onnxWithExternalData, SAVED_MODEL, savedModelFolder, SCRATCH } from "../browser/fixtures.js";
+import {
+  fromCommandLine,
+  heavyModel,
+  onnxWithExternalData,
+  SAVED_MODEL,
+  savedModelFolder,
+  SCRATCH,
+} from "../browser/fixtures.js";
 
 const MODEL = path.join(ROOT, "web/examples/classifier.mlir");
 
@@ -23,6 +30,14 @@ test("bytes, a blob and a path all give what the command line gives", async () =
     assert.equal(report.operators["tfl.conv_2d"], 3);
     assert.deepEqual([...phases], ["rewrite", "write", "check"]);
   }
+});
+
+test("a C array holds the model and registers its operators", async () => {
+  const { tflite } = await convert(MODEL, { check: false });
+  const text = await toCArray(tflite, "my model");
+  assert.match(text, new RegExp(`my_model_tflite_len = ${tflite.size};`));
+  assert.match(text, /resolver\.AddConv2D\(\)/);
+  await assert.rejects(toCArray(new Uint8Array(8)), StepdownError);
 });
 
 test("an output of several parts is whole", async () => {

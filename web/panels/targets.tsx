@@ -49,13 +49,16 @@ function Trial({ tflite, report }: { tflite: Blob; report: Report }) {
             <p class="outcome-line">
               <span class={now.mismatch === null ? "badge good" : isQuantized ? "badge" : "badge bad"}>
                 {now.mismatch === null && <Icon name="check" />}
-                {now.mismatch === null ? "agrees with the source" : "differs from the source"} ({formatError(now.error)})
+                {now.mismatch === null ? "agrees with the source" : "differs from the source"} ({formatError(now.error)}
+                )
               </span>
               <strong>{now.milliseconds < 0.1 ? "under 0.1" : Number(now.milliseconds.toPrecision(3))} ms</strong>
               <span class="aside">the quickest of {plural(now.runs, "run")}, on one thread</span>
             </p>
             {now.mismatch !== null && (
-              <p class="aside">{isQuantized ? "Quantization changes the numbers; this is the worst of them." : now.mismatch}</p>
+              <p class="aside">
+                {isQuantized ? "Quantization changes the numbers; this is the worst of them." : now.mismatch}
+              </p>
             )}
           </>
         ) : now.phase === "failed" ? (

@@ -38,9 +38,10 @@ export async function runInLiteRt(tflite: Blob, { signatures: [first] }: Report)
     return { phase: "done", ...timing, ...(await compute((api) => api.compareSample(outputs))) };
   }
   trial.value = { phase: "running" };
-  const outcome = await Promise.race([attempt(), broken]).catch(
-    (error: unknown): Trial => ({ phase: "failed", reason: asFailure(error).diagnostics[0]?.message ?? "" }),
-  );
+  const outcome = await Promise.race([attempt(), broken]).catch((error: unknown): Trial => ({
+    phase: "failed",
+    reason: asFailure(error).diagnostics[0]?.message ?? "",
+  }));
   worker.terminate();
   if (running === worker) trial.value = outcome;
 }

@@ -16,7 +16,7 @@ const USAGE: &str = "usage: cargo xtask TASK [--quick]
   test [PART...]        run the checks and tests; parts: lint rust litert package browser
   build [site]          build target/release/stepdown, the npm package in pkg/ and the site in dist/;
                         with `site`, only the last two
-  bench [GROUP...]      compare with the peers; groups: cli onnx page api kernels picture layout scale
+  bench [GROUP...]      compare with the peers; groups: cli onnx page api graphs kernels picture layout scale
 
   --quick               optimise less, to rebuild sooner; the command line is then in target/quick/";
 
