@@ -84,9 +84,7 @@ def test_missing_variables(saved, tmp_path, missing):
     assert done.returncode == 1 and "without its variables" in done.stderr and missing in done.stderr
 
 
-@pytest.mark.parametrize(
-    "part", ["saved_model.pb", "variables/variables.index", "variables/variables.data-00000-of-00001"]
-)
+@pytest.mark.parametrize("part", ["saved_model.pb", "variables/variables.index", "variables/variables.data-00000-of-00001"])
 def test_damage_is_an_error_or_harmless(saved, tmp_path, part):
     whole, rng = (saved / part).read_bytes(), random.Random(0)
     (saved / part).write_bytes(whole[:20])
@@ -118,9 +116,7 @@ def test_keras_files_get_the_line_that_exports_them(tmp_path):
         assert 'keras.saving.load_model(PATH).export("saved_model")' in convert(tmp_path / name, tmp_path).stderr
 
 
-@pytest.mark.parametrize(
-    "text", [LOOP, "\ufeff# saved on Windows\n" + LOOP.replace("\n", "\r\n")], ids=["plain", "bom"]
-)
+@pytest.mark.parametrize("text", [LOOP, "\ufeff# saved on Windows\n" + LOOP.replace("\n", "\r\n")], ids=["plain", "bom"])
 def test_a_version_1_loop_with_control_edges(tmp_path, text):
     assert outputs(convert_text(text, tmp_path), tmp_path, np.float32(3))[0] == 192
 

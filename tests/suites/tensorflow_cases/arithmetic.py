@@ -63,14 +63,7 @@ def logic(d):
     x, y = d.floats(shape), d.floats(shape)
     rows = raw("Select", tf.reduce_sum(x, list(range(1, len(shape)))) > 0, x, y)
     near = raw("ApproximateEqual", x, y, tolerance=0.7)
-    return (
-        (x > 0) & (y > 0),
-        (x > 0) | near,
-        rows,
-        tf.where(y > 0, x, 1.0),
-        raw("ClipByValue", x, -0.5, 0.3),
-        tf.add_n([x, y, x]),
-    )
+    return (x > 0) & (y > 0), (x > 0) | near, rows, tf.where(y > 0, x, 1.0), raw("ClipByValue", x, -0.5, 0.3), tf.add_n([x, y, x])
 
 
 @case()
@@ -122,9 +115,7 @@ def top_k(d):
 @case()
 def matmul(d):
     (m, k, n), a, b = d.ints(3, 1, 6), d.flag(), d.flag()
-    return raw(
-        "MatMul", d.floats([k, m] if a else [m, k]), d.normal(*([n, k] if b else [k, n])), transpose_a=a, transpose_b=b
-    )
+    return raw("MatMul", d.floats([k, m] if a else [m, k]), d.normal(*([n, k] if b else [k, n])), transpose_a=a, transpose_b=b)
 
 
 @case("BatchMatMul", "BatchMatMulV2")
@@ -151,11 +142,7 @@ def tensordot(d):
 def fourier(d, name):
     x = d.floats([2, 4, 8])
     x = x if name.startswith("R") else tf.complex(x, d.floats([2, 4, 8]))
-    lengths = (
-        [[4, d.pick(4, 8) if name.startswith("R") else d.pick(8, 14)][-2 if "2D" in name else -1 :]]
-        if "R" in name
-        else []
-    )
+    lengths = [[4, d.pick(4, 8) if name.startswith("R") else d.pick(8, 14)][-2 if "2D" in name else -1 :]] if "R" in name else []
     y = raw(name, x, *lengths)
     return (tf.math.real(y), tf.math.imag(y)) if y.dtype.is_complex else y
 
