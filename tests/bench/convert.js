@@ -3,7 +3,7 @@
 import path from "node:path";
 import { convert } from "stepdown";
 import { ROOT } from "../browser/browser.js";
-import { attempt, fastest, LAB, model, output, OUTPUT, SHARED, webPeer } from "./lab.js";
+import { attempt, fastest, LAB, measured, model, output, OUTPUT, SHARED, webPeer } from "./lab.js";
 
 const JAX = ["small_cnn", "small_cnn_nchw", "unet", "mobilenet_v2", "resnet50", "vit_tiny", "minilm", "gpt2"];
 const TORCH = [
@@ -17,18 +17,18 @@ const TORCH = [
 ];
 const IN_BROWSER = ["small_cnn", "resnet50", "minilm"];
 
-const googleTimes = new Map();
+const googleReports = new Map();
 
 function google(name) {
-  if (!googleTimes.has(name)) {
+  if (!googleReports.has(name)) {
     const report = output(path.join(LAB, "venv/jax/bin/python"), [
       path.join(SHARED, "peers/google_convert.py"),
       model(name),
       OUTPUT,
     ]);
-    googleTimes.set(name, 1000 * JSON.parse(report).convert_seconds);
+    googleReports.set(name, JSON.parse(report));
   }
-  return { peer: "Google", theirs: googleTimes.get(name) };
+  return { peer: "Google", theirs: 1000 * googleReports.get(name).convert_seconds };
 }
 
 export async function* cli() {
@@ -86,5 +86,58 @@ export async function* api() {
         ours: await ours(),
       }));
     }
+  }
+}
+
+/** The text, the bytecode and JAX's container of one model, as its readers' part of the time shows. */
+export async function* readers() {
+  for (const file of ["model.mlir", "model.mlirbc", "model.jaxexport"]) {
+    const run = () => output(process.env.STEPDOWN, ["convert", model("minilm", [file]), "-o", OUTPUT, "--no-check"]);
+    yield* await attempt("CLI --no-check, by container", `minilm/${file}`, async () => ({
+      ...google("minilm"),
+      ours: await fastest(run),
+    }));
+  }
+}
+
+export async function* memory() {
+  for (const name of ["resnet50", "gpt2"]) {
+    yield* await attempt("peak memory, --no-check", name, () => {
+      const { peer } = google(name);
+      const ours = measured(["convert", model(name), "-o", OUTPUT, "--no-check"]).mebibytes;
+      return { peer, theirs: googleReports.get(name).peak_rss_mib, ours, unit: "MiB" };
+    });
+  }
+}
+
+export async function* quantize() {
+  const [file, calibration] = ["model.mlirbc", "calibration.npz"].map((name) => model("torch_resnet18", [name]));
+  const times = new Map();
+  for (const [mode, nearest] of Object.entries({
+    fp16: "fp16",
+    "weight-int8": "dynamic",
+    "weight-int4": "dynamic",
+    dynamic: "dynamic",
+    int8: "int8",
+    int16x8: "int8",
+  })) {
+    yield* await attempt("quantizing", `torch_resnet18, ${mode}`, async () => {
+      const [data, on] = [nearest === "int8" ? { calibration } : {}, `torch_resnet18, ${mode}`];
+      const flags = (mode) => ["--quantize", mode, ...(data.calibration ? ["--calibration", calibration] : [])];
+      const peer = [path.join(SHARED, "peers/google_convert.py"), file, OUTPUT, ...flags(nearest)];
+      if (!times.has(nearest))
+        times.set(nearest, output(path.join(LAB, "venv/quantizer/bin/python"), peer).trim().split("\n").at(-1));
+      const row = { on, peer: "Google", theirs: 1000 * JSON.parse(times.get(nearest)).convert_seconds };
+      const start = performance.now();
+      await convert(file, { quantize: mode, ...data });
+      return [
+        { ...row, what: "quantizing, JS API with check", ours: performance.now() - start },
+        {
+          ...row,
+          what: "quantizing, CLI with check",
+          ours: measured(["convert", file, "-o", OUTPUT, ...flags(mode)]).ms,
+        },
+      ];
+    });
   }
 }

@@ -18,7 +18,7 @@ export function prepareLab() {
     );
     process.exit(1);
   }
-  execFileSync(path.join(SHARED, "setup.sh"), ["jax", "torch", "onnx", "tf", "web"], { stdio: "inherit" });
+  execFileSync(path.join(SHARED, "setup.sh"), ["jax", "torch", "onnx", "tf", "web", "quantizer"], { stdio: "inherit" });
 }
 
 export function model(name, containers = ["model.mlirbc", "model.mlir"]) {
@@ -27,6 +27,19 @@ export function model(name, containers = ["model.mlirbc", "model.mlir"]) {
 
 export function output(program, parameters, input) {
   return execFileSync(program, parameters, { input, encoding: "utf8", maxBuffer: 2 ** 30, stdio: "pipe" });
+}
+
+/** Runs the command line once, perhaps under a cap on its heap. */
+export function measured(parameters, capBytes = -1) {
+  const script = `import resource, subprocess, sys, time
+resource.setrlimit(resource.RLIMIT_DATA, (${capBytes}, ${capBytes}))
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(1000 * (time.perf_counter() - start), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)`;
+  const [ms, mebibytes] = output("python3", ["-c", script, process.env.STEPDOWN, ...parameters])
+    .split(" ")
+    .map(Number);
+  return { ms, mebibytes };
 }
 
 /** Runs one of the lab's browser scripts, and returns the JSON it prints. */

@@ -1,14 +1,32 @@
 // Every benchmark beside its peer, as ratios, worst first. `cargo xtask bench [GROUP...]` runs it.
 
-import { api, cli, onnx, page } from "./convert.js";
+import { api, cli, onnx, page, memory, quantize, readers } from "./convert.js";
 import { graphs } from "./graphs.js";
 import { kernels } from "./kernels.js";
 import { prepareLab } from "./lab.js";
 import { layout } from "./layout.js";
+import { download, growth, large, tab } from "./sizes.js";
 import { picture, scale } from "./viewer.js";
 
 /** Each yields rows: `{ what, on, ours, peer, theirs, unit }`, where less is better. */
-const GROUPS = { cli, onnx, page, api, graphs, kernels, picture, layout, scale };
+const GROUPS = {
+  cli,
+  onnx,
+  page,
+  api,
+  graphs,
+  kernels,
+  picture,
+  layout,
+  scale,
+  readers,
+  memory,
+  quantize,
+  download,
+  growth,
+  tab,
+  large,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
 const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));

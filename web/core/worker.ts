@@ -22,13 +22,14 @@ import type {
 
 const PROGRESS_EVERY_MS = 60;
 
+let memory: WebAssembly.Memory;
 let session: Session;
 /** What the session's tensors answer. */
 let evaluated = "";
 
 const api = {
   async start(module: WebAssembly.Module): Promise<void> {
-    await init({ module_or_path: module });
+    ({ memory } = await init({ module_or_path: module }));
   },
   /** Engines compile each function at its first call. This has that done before the user waits for it. */
   async rehearse(model: string): Promise<void> {
@@ -68,7 +69,10 @@ const api = {
       onProgress(progress);
     }
     const chosen = { ...(await settings(options, readable)), faulty };
-    return { ...runConversion(session, chosen, tell), outline: session.outline() as Outline };
+    const converted = runConversion(session, chosen, tell);
+    // It never shrinks, so this is its peak.
+    performance.mark("stepdown:memory", { detail: memory.buffer.byteLength });
+    return { ...converted, outline: session.outline() as Outline };
   },
   rewrite: async (options: Options, faulty: boolean) =>
     void session.rewrite({ ...(await settings(options, readable)), faulty }, () => {}),

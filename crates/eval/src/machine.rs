@@ -70,7 +70,7 @@ pub fn is_out_of_budget(error: &Error) -> bool {
 const OP_COST: u64 = 1000;
 /// Calls and regions within each other. Each level takes room on the stack.
 const MAX_DEPTH: usize = 128;
-const LOOP_CACHE_BYTES: usize = 512 << 20;
+const LOOP_CACHE_BYTES: usize = if cfg!(target_family = "wasm") { 384 << 20 } else { 512 << 20 };
 
 pub struct Machine<'g, 'w> {
     pub view: View<'g>,
@@ -258,7 +258,8 @@ impl<'g, 'w> Machine<'g, 'w> {
         mut operands: Vec<Datum>,
         captures: Vec<Vec<Datum>>,
     ) -> Result<Vec<Datum>> {
-        if let ([Datum::Weight(table), Datum::Array(indices)], None) = (&operands[..], &self.loop_cache)
+        if let [Datum::Weight(table), Datum::Array(indices)] = &operands[..]
+            && (self.loop_cache.is_none() || table.byte_size() > LOOP_CACHE_BYTES as u64 / 4)
             && looks_up_rows(node.op)
             && let Some(rows) = load_rows(table, indices)?
         {

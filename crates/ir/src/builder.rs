@@ -130,7 +130,17 @@ impl<'g> Builder<'g> {
     fn new_value(&mut self, ty: Type, region: RegionId, producer: Option<OpId>) -> Value {
         let label = (self.view.graph.value_bound() + self.patch.arena.values.len()) as u32;
         let (predecessors, readers) = Default::default();
-        let data = ValueData { ty, region, producer, label, forward: None, predecessors, readers, uses: 0 };
+        let data = ValueData {
+            ty,
+            region,
+            producer,
+            label,
+            forward: None,
+            predecessors,
+            ancestors: 0,
+            readers,
+            uses: 0,
+        };
         self.patch.arena.values.push(data);
         Value(label)
     }

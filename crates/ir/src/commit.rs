@@ -70,9 +70,10 @@ impl Graph {
             let from = &mut self.arena.values[old.index()];
             from.forward = Some((step, new));
             suspects.extend(from.producer);
-            let uses = take(&mut from.uses);
+            let (uses, ancestors) = (take(&mut from.uses), from.ancestors);
             let to = &mut self.arena.values[new.index()];
             to.uses += uses;
+            to.ancestors += ancestors + 1;
             to.predecessors.push(old);
         }
         // An op that is wholly replaced goes even if it has an effect: its successor has that now.

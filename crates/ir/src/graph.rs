@@ -61,6 +61,8 @@ pub(crate) struct ValueData {
     pub forward: Option<(u32, Value)>,
     /// The values that forward to this one.
     pub predecessors: SmallVec<[Value; 2]>,
+    /// How many values forward to it, directly or not.
+    pub ancestors: u32,
     /// Every op that was made with this value as an input.
     pub readers: SmallVec<[OpId; 2]>,
     /// How often it is used at the latest step.

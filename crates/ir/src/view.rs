@@ -152,6 +152,11 @@ impl<'g> View<'g> {
         self.value_data(value).readers.len() + self.value_data(value).predecessors.len()
     }
 
+    /// How many values have become `value`, in one step or many. `users` visits them all.
+    pub fn ancestor_count(self, value: Value) -> usize {
+        self.value_data(value).ancestors as usize
+    }
+
     /// How many inputs of ops are `value`. It takes constant time at the latest step.
     pub fn use_count(self, value: Value) -> usize {
         if self.step() == self.graph.steps.len() {

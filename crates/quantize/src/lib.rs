@@ -59,17 +59,22 @@ fn first_wanted(subject: &Subject) -> Result<Vec<Precision>> {
 /// Quantizes a graph of LiteRT operators.
 pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progress) -> Result<Quantization> {
     let Data { calibration, searched, judged } = data;
+    // One for all runs, so that the weights it keeps stay within one limit.
+    let runner = &mut Runner::default();
     let (float_step, mut statistics) = (graph.steps().len(), Statistics::default());
     if let Some(calibration) = calibration {
         let mut editor = Editor { graph, disabled: &settings.disabled };
         if settings.mode == Precision::Int8 && equalize::is_possible(&editor) {
-            let seen =
-                statistics::gather(editor.graph.head(), calibration, EQUALIZING_SAMPLES, &mut |done| {
-                    progress("equalize", done)
-                })?;
+            let seen = statistics::gather(
+                runner,
+                editor.graph.head(),
+                calibration,
+                EQUALIZING_SAMPLES,
+                &mut |done| progress("equalize", done),
+            )?;
             equalize::run(&mut editor, &seen)?;
         }
-        statistics = statistics::gather(graph.head(), calibration, usize::MAX, &mut |done| {
+        statistics = statistics::gather(runner, graph.head(), calibration, usize::MAX, &mut |done| {
             progress("calibrate", done)
         })?;
     }
@@ -79,9 +84,9 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
     let (mut wanted, mut cache) = (first_wanted(&subject)?, steps::Cache::default());
     let mut model = steps::apply(&subject, &wanted, &mut cache, &mut |done| progress("weights", done))?;
 
-    let (mut reference, runner) = (None, &mut Runner::default());
+    let mut reference = None;
     if settings.searches() {
-        let reference = reference.insert(Reference::new(view, searched, MEASURED_SAMPLES)?);
+        let reference = reference.insert(Reference::new(runner, view, searched, MEASURED_SAMPLES)?);
         let (cache, progress) = (&mut cache, &mut |done| progress("search", done));
         let mut search =
             Search { subject: &subject, samples: searched, reference, runner, cache, progress, trials: 0 };
@@ -101,7 +106,8 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
     if settings.explain {
         progress("measure", 0.5);
         let reference = reference.filter(|_| judged.is_none());
-        let reference = reference.map_or_else(|| Reference::new(view, samples, MEASURED_SAMPLES), Ok)?;
+        let reference =
+            reference.map_or_else(|| Reference::new(runner, view, samples, MEASURED_SAMPLES), Ok)?;
         let error = |noise: Noise| OutputError { decibels: noise.decibels(), cosine: noise.cosine() };
         found.outputs =
             reference.outputs(&model, runner, None)?.into_iter().map(|noise| noise.map(error)).collect();

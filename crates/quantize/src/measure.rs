@@ -98,12 +98,12 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn new(view: View, samples: Samples, most: usize) -> Result<Reference> {
-        let (judged, mut runner) = (judged(view), Runner::default());
+    pub fn new(runner: &mut Runner, view: View, samples: Samples, most: usize) -> Result<Reference> {
+        let judged = judged(view);
         let wanted: FxHashSet<Value> = judged.iter().flatten().copied().collect();
         let run = |inputs: Result<Vec<Tensor>>| {
             let inputs = inputs?;
-            hold(&mut runner, view, &inputs, &|value| wanted.contains(&value)).map(|held| (inputs, held))
+            hold(runner, view, &inputs, &|value| wanted.contains(&value)).map(|held| (inputs, held))
         };
         Ok(Reference { runs: samples.spread(most).map(run).collect::<Result<_>>()?, judged })
     }
@@ -197,7 +197,6 @@ pub fn units(
     most: usize,
 ) -> Result<Vec<UnitNoise>> {
     let (float, view) = (subject.view, model.graph.head());
-    let mut exact_runner = Runner::default();
     let mut noises = vec![UnitNoise::default(); subject.units.len()];
     let steps = &model.graph.steps()[float.step()..];
     let origins: FxHashMap<Value, Value> =
@@ -207,7 +206,7 @@ pub fn units(
         results.clone().map(|value| *model.successors.get(&value).unwrap_or(&value)).collect();
     for inputs in samples.spread(most) {
         let inputs = inputs?;
-        let exact = hold(&mut exact_runner, float, &inputs, &|_| true)?;
+        let exact = hold(runner, float, &inputs, &|_| true)?;
         let mut actual = hold(runner, view, &inputs, &|value| watched.contains(&value))?;
         for ((result, step), noise) in results.clone().zip(&model.steps).zip(&mut noises) {
             let found =

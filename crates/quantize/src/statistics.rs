@@ -121,13 +121,13 @@ fn is_coprime(a: usize, b: usize) -> bool {
 
 /// Runs the first entry function on up to `most` samples. `progress` is told the share that is done.
 pub fn gather(
+    runner: &mut Runner,
     view: View,
     samples: Samples,
     most: usize,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Statistics> {
-    let (mut runner, mut statistics, samples) =
-        (Runner::default(), Statistics::default(), samples.spread(most));
+    let (mut statistics, samples) = (Statistics::default(), samples.spread(most));
     let count = samples.len();
     for (index, inputs) in samples.enumerate() {
         progress(index as f32 / count as f32);

@@ -262,7 +262,8 @@ impl<'g> Driver<'g> {
 
 /// Finding users walks all that a value has ever had, so a long history is left to the last sweep.
 fn few_users(view: View, value: stepdown_ir::Value) -> Vec<Node> {
-    if view.history_length(value) <= 8 * FEW_USERS { view.users(value) } else { Vec::new() }
+    let is_short = view.history_length(value) <= 8 * FEW_USERS && view.ancestor_count(value) <= 256;
+    if is_short { view.users(value) } else { Vec::new() }
 }
 
 /// Inner ops come before the op that holds them, so that it sees its regions simplified.
