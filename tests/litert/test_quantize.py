@@ -97,7 +97,7 @@ def results(model, stacks, kernels="xnnpack"):
 
 def decibels(folder, text, stacks, kernels="xnnpack"):
     exact, actual = results(convert(folder, text, "--no-check"), stacks), results(folder / "q.tflite", stacks, kernels)
-    return 10 * np.log10((exact**2).sum() / ((exact - actual) ** 2).sum())
+    return 10 * np.log10((exact**2).sum() / max(((exact - actual) ** 2).sum(), 1e-20))
 
 
 def precisions(report):
@@ -301,3 +301,22 @@ def test_layers_in_a_loop(tmp_path, mode):
     text = function("%x: tensor<2x32xf32>", "tensor<2x32xf32>", body, w=weights, **numbers)
     assert mode in precisions(quantize(tmp_path, text, [normal(8, 2, 32)], mode)).values()
     assert decibels(tmp_path, text, [normal(4, 2, 32)]) > MODES[mode][0]
+
+
+def test_a_length_beyond_those_of_the_samples_is_not_clipped(tmp_path):
+    body = """%sizes = tfl.shape %x {out_type = "i32"} : tensor<1xi32>
+        %length = tfl.cast %sizes : tensor<1xf32>
+        %y = tfl.mul %x, %length : tensor<{n}xf32>"""
+    text = function("%x: tensor<{n}xf32>", "tensor<{n}xf32>", body)
+    quantize(tmp_path, text, [normal(8, 4)], "int8")
+    assert decibels(tmp_path, text, [normal(2, 100)]) > 30
+
+
+def test_indices_that_are_computed_in_floats_stay_exact(tmp_path):
+    body = """%scaled = tfl.mul %x, %last : tensor<64xf32>
+        %at = tfl.cast %scaled : tensor<64xi32>
+        %y = tfl.gather %table, %at {axis = 0, batch_dims = 0} : tensor<64xf32>"""
+    text = function("%x: tensor<64xf32>", "tensor<64xf32>", body, last=np.float32(999), table=normal(1000))
+    stacks = [RNG.random((8, 64), np.float32)]
+    quantize(tmp_path, text, stacks, "int8", "--aim-db", "off")
+    assert decibels(tmp_path, text, stacks) > 30

@@ -5,6 +5,7 @@
 
 mod absorb;
 mod conversions;
+mod counting;
 mod ends;
 mod equalize;
 mod masks;
@@ -61,7 +62,7 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
     let Data { calibration, searched, judged } = data;
     // One for all runs, so that the weights it keeps stay within one limit.
     let runner = &mut Runner::default();
-    let (float_step, mut statistics) = (graph.steps().len(), Statistics::default());
+    let (given_step, mut statistics) = (graph.steps().len(), Statistics::default());
     if let Some(calibration) = calibration {
         let mut editor = Editor { graph, disabled: &settings.disabled };
         if settings.mode == Precision::Int8 && equalize::is_possible(&editor) {
@@ -80,13 +81,25 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
     }
     let view = graph.head();
     let masks = if calibration.is_some() { masks::Masks::of(view) } else { masks::Masks::default() };
-    let subject = Subject { view, units: units::units(view), statistics, masks, settings };
+    let subject = Subject {
+        view,
+        units: units::units(view),
+        statistics,
+        masks,
+        counting: counting::ops(view),
+        settings,
+    };
     let (mut wanted, mut cache) = (first_wanted(&subject)?, steps::Cache::default());
     let mut model = steps::apply(&subject, &wanted, &mut cache, &mut |done| progress("weights", done))?;
 
     let mut reference = None;
     if settings.searches() {
-        let reference = reference.insert(Reference::new(runner, view, searched, MEASURED_SAMPLES)?);
+        let reference = reference.insert(Reference::new(
+            runner,
+            [graph.view(given_step), view],
+            searched,
+            MEASURED_SAMPLES,
+        )?);
         let (cache, progress) = (&mut cache, &mut |done| progress("search", done));
         let mut search =
             Search { subject: &subject, samples: searched, reference, runner, cache, progress, trials: 0 };
@@ -99,15 +112,18 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
         .then(|| measure::units(runner, &subject, &model, samples, EXPLAINED_SAMPLES))
         .transpose()?;
     let units = report::units(&subject, &model, &wanted, &noises.unwrap_or_default());
-    let mut found = Quantization { mode: settings.mode, float_step, samples: 0, outputs: Vec::new(), units };
+    let mut found =
+        Quantization { mode: settings.mode, float_step: view.step(), samples: 0, outputs: Vec::new(), units };
     if let Some(io_type) = settings.io_type {
         ends::run(&mut model, &subject, io_type)?;
     }
     if settings.explain {
         progress("measure", 0.5);
         let reference = reference.filter(|_| judged.is_none());
-        let reference =
-            reference.map_or_else(|| Reference::new(runner, view, samples, MEASURED_SAMPLES), Ok)?;
+        let reference = reference.map_or_else(
+            || Reference::new(runner, [graph.view(given_step), view], samples, MEASURED_SAMPLES),
+            Ok,
+        )?;
         let error = |noise: Noise| OutputError { decibels: noise.decibels(), cosine: noise.cosine() };
         found.outputs =
             reference.outputs(&model, runner, None)?.into_iter().map(|noise| noise.map(error)).collect();

@@ -2,7 +2,7 @@
 //!
 //! They are found by the shape of the graph, since the samples may happen to mask nothing.
 
-use crate::units::{is_builtin, is_float, nodes};
+use crate::units::{is_builtin, is_float, is_product, nodes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stepdown_ir::ops::lite::{ArithmeticKind, Code, PoolKind};
 use stepdown_ir::{Node, Op, OpId, Value, View};
@@ -58,14 +58,7 @@ impl Masks {
     pub fn of(view: View) -> Masks {
         let (mut found, mut scored) = (Masks::default(), FxHashSet::default());
         for node in nodes(view) {
-            let is_product = matches!(
-                node.op,
-                Op::LiteBatchMatmul(_)
-                    | Op::LiteFullyConnected(_)
-                    | Op::LiteConv2d(_)
-                    | Op::LiteDepthwiseConv2d(_)
-            );
-            if is_product || floats(node).any(|input| scored.contains(&input)) {
+            if is_product(node) || floats(node).any(|input| scored.contains(&input)) {
                 scored.extend(node.results());
             }
             if pads_for_maximum(node) {

@@ -98,13 +98,22 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn new(runner: &mut Runner, view: View, samples: Samples, most: usize) -> Result<Reference> {
+    /// It runs `view`, which the check has vouched for, and names values as `equalized` does.
+    pub fn new(
+        runner: &mut Runner,
+        [view, equalized]: [View; 2],
+        samples: Samples,
+        most: usize,
+    ) -> Result<Reference> {
         let judged = judged(view);
         let wanted: FxHashSet<Value> = judged.iter().flatten().copied().collect();
         let run = |inputs: Result<Vec<Tensor>>| {
             let inputs = inputs?;
-            hold(runner, view, &inputs, &|value| wanted.contains(&value)).map(|held| (inputs, held))
+            let held = hold(runner, view, &inputs, &|value| wanted.contains(&value))?;
+            Ok((inputs, held.into_iter().map(|(value, array)| (equalized.resolve(value), array)).collect()))
         };
+        let renamed = |values: Vec<Value>| values.into_iter().map(|value| equalized.resolve(value)).collect();
+        let judged = judged.into_iter().map(renamed).collect();
         Ok(Reference { runs: samples.spread(most).map(run).collect::<Result<_>>()?, judged })
     }
 

@@ -3,7 +3,7 @@
 use crate::masks::Masks;
 use crate::ranges::{Ranges, span};
 use crate::statistics::Statistics;
-use crate::units::{Kind, Unit, activations, bias, is_float, weights};
+use crate::units::{Kind, Unit, activations, bias, is_float, is_product, weights};
 use crate::weights::BLOCK;
 use crate::{Precision, Settings};
 use petgraph::unionfind::UnionFind;
@@ -20,6 +20,8 @@ pub struct Subject<'a> {
     pub units: Vec<Unit>,
     pub statistics: Statistics,
     pub masks: Masks,
+    /// The ops on sizes and positions.
+    pub counting: FxHashSet<OpId>,
     pub settings: &'a Settings,
 }
 
@@ -33,10 +35,6 @@ pub struct Plan {
 /// Whether `node` only rearranges or picks, and so takes its precision from its neighbours.
 pub fn follows(node: Node) -> bool {
     scaling(node.op, Elem::I8) == Some(Scaling::Same) && weights(node).is_none()
-}
-
-fn is_product(node: Node) -> bool {
-    scaling(node.op, Elem::I8) == Some(Scaling::Layer) || matches!(node.op, Op::LiteBatchMatmul(_))
 }
 
 /// The nearest to `wanted` that needs no calibration.
@@ -81,6 +79,7 @@ impl<'a> Subject<'a> {
         let is_mask = self.masks.makers.contains(&node.id)
             || self.masks.appliers.contains(&node.id) && !self.settings.integer_only;
         Some(match scaling(node.op, elem) {
+            _ if self.counting.contains(&node.id) => "it computes with sizes or indices".into(),
             _ if is_mask => "it deals with an attention mask".into(),
             None => {
                 format!("LiteRT has no {} kernel for it", if elem == Elem::I8 { "int8" } else { "int16" })

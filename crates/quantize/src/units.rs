@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use stepdown_ir::ops::lite::Code;
-use stepdown_ir::{Elem, Node, Op, OpId, Region, Value, View, Weight};
+use stepdown_ir::{Elem, Node, Op, OpId, OpTag, Region, Value, View, Weight};
 
 pub struct Unit {
     /// Its layer path and operator, and a number if those are not unique: `stem/conv:conv_2d#2`.
@@ -44,6 +44,19 @@ pub fn activations(node: Node<'_>) -> impl Iterator<Item = Value> {
 
 pub fn is_builtin(node: Node, code: Code) -> bool {
     matches!(node.op, Op::LiteBuiltin(op) if op.kind == code)
+}
+
+pub fn is_product(node: Node) -> bool {
+    use OpTag::*;
+    matches!(
+        node.tag(),
+        LiteConv2d
+            | LiteDepthwiseConv2d
+            | LiteTransposeConv
+            | LiteConv3d
+            | LiteFullyConnected
+            | LiteBatchMatmul
+    )
 }
 
 pub fn weights(node: Node<'_>) -> Option<Weights<'_>> {
