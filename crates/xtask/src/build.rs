@@ -9,6 +9,8 @@ use wasm_bindgen_cli_support::Bindgen;
 #[derive(Clone, Copy)]
 pub enum Profile {
     Release,
+    /// Release, for WebAssembly.
+    Web,
     Quick,
 }
 
@@ -16,6 +18,7 @@ impl Profile {
     fn name(self) -> &'static str {
         match self {
             Profile::Release => "release",
+            Profile::Web => "web",
             Profile::Quick => "quick",
         }
     }
@@ -43,6 +46,7 @@ pub fn cli(profile: Profile) -> Result<()> {
 pub fn package(profile: Profile) -> Result<()> {
     setup::wasm_target()?;
     setup::npm_packages()?;
+    let profile = if let Profile::Release = profile { Profile::Web } else { profile };
     profile.build(&["--package", "stepdown-wasm", "--target", WASM])?;
     Bindgen::new()
         .input_path(target().join(WASM).join(profile.name()).join("stepdown_wasm.wasm"))
@@ -50,7 +54,7 @@ pub fn package(profile: Profile) -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(false)
-        .remove_name_section(matches!(profile, Profile::Release))
+        .remove_name_section(matches!(profile, Profile::Web))
         .remove_producers_section(true)
         .generate(root().join("pkg/wasm"))?;
     node_tool("typescript/bin/tsc").args(["--project", "pkg"]).run()
