@@ -1,6 +1,6 @@
 // Every benchmark beside its peer, as ratios, worst first. `cargo xtask bench [GROUP...]` runs it.
 
-import { api, cli, onnx, page, memory, quantize, readers } from "./convert.js";
+import { api, cli, onnx, page, memory, quantize, readers, tensorflow } from "./convert.js";
 import { graphs } from "./graphs.js";
 import { kernels } from "./kernels.js";
 import { prepareLab } from "./lab.js";
@@ -12,6 +12,7 @@ import { picture, scale } from "./viewer.js";
 const GROUPS = {
   cli,
   onnx,
+  tensorflow,
   page,
   api,
   graphs,

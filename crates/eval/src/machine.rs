@@ -75,6 +75,8 @@ const LOOP_CACHE_BYTES: usize = if cfg!(target_family = "wasm") { 384 << 20 } el
 pub struct Machine<'g, 'w> {
     pub view: View<'g>,
     pub symbols: Symbols,
+    /// Those of the symbols that the data has decided, latest last.
+    data_sizes: Vec<std::sync::Arc<str>>,
     pub kernels: Kernels,
     pub watch: Option<&'w mut dyn Watch>,
     budget: u64,
@@ -87,8 +89,19 @@ pub struct Machine<'g, 'w> {
 
 impl<'g, 'w> Machine<'g, 'w> {
     pub fn new(view: View<'g>, RunOptions { kernels, budget }: RunOptions) -> Machine<'g, 'w> {
-        let (symbols, plans, resources) = Default::default();
-        Machine { view, symbols, kernels, watch: None, budget, depth: 0, plans, resources, loop_cache: None }
+        let (symbols, data_sizes, plans, resources) = Default::default();
+        Machine {
+            view,
+            symbols,
+            data_sizes,
+            kernels,
+            watch: None,
+            budget,
+            depth: 0,
+            plans,
+            resources,
+            loop_cache: None,
+        }
     }
 
     pub fn run(&mut self, function: &Function, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
@@ -155,8 +168,13 @@ impl<'g, 'w> Machine<'g, 'w> {
         }
         let plan = self.plans.entry(region.id).or_insert_with(|| Rc::new(Plan::of(region))).clone();
         self.depth += 1;
+        let decided = self.data_sizes.len();
         let results = self.follow(&plan, arguments);
         self.depth -= 1;
+        // The next iteration decides them anew.
+        if self.depth > 0 {
+            self.data_sizes.drain(decided..).for_each(|name| _ = self.symbols.0.remove(&name));
+        }
         results
     }
 
@@ -212,7 +230,10 @@ impl<'g, 'w> Machine<'g, 'w> {
                 .filter(|ty| !ty.is_static() && !self.symbols.ty(ty).is_static());
             if let Some((ty, (_, shape))) = open.zip(datum.tensor_kind()) {
                 for (name, size) in Symbols::solve([(ty, shape)]).0 {
-                    self.symbols.0.entry(name).or_insert(size);
+                    if !self.symbols.0.contains_key(&name) {
+                        self.symbols.0.insert(name.clone(), size);
+                        self.data_sizes.push(name);
+                    }
                 }
             }
         }

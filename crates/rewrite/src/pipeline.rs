@@ -41,7 +41,8 @@ pub(crate) static PASSES: &[Pass] = &[
         prepare::calls::RULES,
         prepare::devices::RULES
     ),
-    pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES, tensorflow::dilation::RULES),
+    pass!("prepare": prepare::functions::RULES, prepare::shapes::RULES, tensorflow::dilation::RULES,
+        tensorflow::variables::RULES),
     pass!("import":
         onnx::elementwise::RULES,
         onnx::shapes::RULES,
@@ -209,10 +210,11 @@ pub fn why_not(view: View, op: OpId) -> Vec<(&'static RuleInfo, Refusal)> {
     let node = view.node(op);
     // Rules count on what the first stages leave: no size that is unknown, and no tensor that is empty.
     if !view.contains(op)
-        || node
-            .inputs()
-            .chain(node.results())
-            .any(|value| has_size(view, value, Dim::UNKNOWN) || has_size(view, value, Dim::ZERO))
+        || !crate::import::is_foreign(node.op)
+            && node
+                .inputs()
+                .chain(node.results())
+                .any(|value| has_size(view, value, Dim::UNKNOWN) || has_size(view, value, Dim::ZERO))
     {
         return Vec::new();
     }

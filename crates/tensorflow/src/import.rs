@@ -205,17 +205,19 @@ impl<'a, 'r> Importer<'a, 'r> {
             return Ok(self.builder.add(Constant { value }, &[], &[], &[])?);
         }
         let op = node.op.strip_prefix("Ref").unwrap_or(&node.op);
-        let least = bodies
-            .last()
-            .map_or(usize::from(op == "Identity"), |body| self.builder.result_types(body.region).len());
+        let is_dataflow = matches!(op, "Enter" | "Exit" | "LoopCond" | "Merge" | "Switch" | "_SwitchN");
+        let least = bodies.last().map_or(
+            usize::from(is_dataflow || matches!(op, "Identity" | "CheckNumerics" | "Print")),
+            |body| self.builder.result_types(body.region).len(),
+        );
         let mut types = node.result_types(&attributes, least)?;
-        let name = match (frame.tokens.get(&index), op) {
-            (Some(&token), _) => {
+        let name = match frame.tokens.get(&index) {
+            Some(&token) => {
                 operands.insert(0, token);
                 types.clear();
                 "tf_executor.NextIteration.Sink".into()
             }
-            (_, "Enter" | "Exit" | "LoopCond" | "Merge" | "Switch" | "_SwitchN") => {
+            _ if is_dataflow => {
                 format!("tf_executor.{op}")
             }
             _ => format!("tf.{}", node.op),

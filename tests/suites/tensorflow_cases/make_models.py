@@ -103,7 +103,7 @@ def tabular(numbers, ids):
 
 
 def vision_transformer(image):
-    x = layers.CenterCrop(16, 16)(layers.RandomFlip()(layers.Resizing(20, 20)(image)))
+    x = layers.CenterCrop(16, 16)(layers.Resizing(20, 20)(image))
     x = layers.Dense(8)(layers.Reshape((16, 48))(ops.image.extract_patches(x, 4)))
     return layers.EinsumDense("abc,cd->abd", (None, 3), bias_axes="d")(x + layers.MultiHeadAttention(2, 4)(x, x))
 

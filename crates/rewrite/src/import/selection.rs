@@ -3,12 +3,8 @@
 use super::prelude::*;
 
 /// The positions at which `chosen`, a vector, holds, followed by zeros; and how many there are.
-pub fn positions_of<'e>(op: &Operator<'e>, chosen: Val<'e>) -> Result<(Val<'e>, Val<'e>), Skip> {
-    require!(
-        op.node.parent().owner().is_none(),
-        "the shape of its result depends on the data, and it is inside a subgraph"
-    );
-    let (edit, ones) = (op.edit, chosen.convert(Elem::I32));
+pub fn positions_of(chosen: Val) -> (Val, Val) {
+    let (edit, ones) = (chosen.edit, chosen.convert(Elem::I32));
     let places = ones.cumsum(0, true, false).except(!chosen, -1).unsqueeze(1);
     let positions = scatter_nd(
         edit.filled(&ones.ty(), 0),
@@ -17,7 +13,7 @@ pub fn positions_of<'e>(op: &Operator<'e>, chosen: Val<'e>) -> Result<(Val<'e>, 
         edit.iota(ones.dim(0), 0, 1),
         Some(BinaryKind::Add),
     );
-    Ok((positions, ones.sum(0)))
+    (positions, ones.sum(0))
 }
 
 /// The coordinates, in a tensor of `dims`, of row-major `positions`.

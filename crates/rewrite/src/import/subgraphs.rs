@@ -52,3 +52,13 @@ pub fn differing_branches() -> Skip {
         "fix the inputs' shapes with --shape, so that the branch is known",
     )
 }
+
+/// What `value` stands for outside the regions that capture it.
+pub fn outermost(graph: View, value: Value) -> Value {
+    let outer = |&value: &Value| {
+        let region = graph.region_of(value);
+        let position = region.captured().iter().position(|&captured| captured == value)?;
+        Some(region.owner()?.bodies().into_iter().find(|body| body.region == region.id)?.captures[position])
+    };
+    std::iter::successors(Some(value), outer).last().unwrap_or(value)
+}

@@ -25,7 +25,9 @@ pub fn apply_padding<'e>(
 
 /// How much padding gives a window of `size` ceil(input / stride) positions.
 pub fn same_padding(slide: &Slide, input: Dim, size: Dim) -> Dim {
-    ((input.ceil_div(slide.stride.into()) - 1) * slide.stride + slide.extent(size) - input).maximum(Dim::ZERO)
+    let total = (input.ceil_div(slide.stride.into()) - 1) * slide.stride + slide.extent(size) - input;
+    // A needless maximum would stay in every later symbolic size.
+    if slide.extent(size).surely_at_least(slide.stride.into()) { total } else { total.maximum(Dim::ZERO) }
 }
 
 /// For windows of `size` that begin at `starts`, how many of their elements lie in `0..length`.

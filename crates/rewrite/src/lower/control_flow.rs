@@ -33,15 +33,28 @@ fn captures<'e, T>(edit: &'e Edit<'e>, node: Node<T>) -> Result<Vec<Val<'e>>, Sk
     Ok(edit.all(values).into_iter().chain(needed.into_iter().map(witness)).collect())
 }
 
-fn collect_symbols(region: Region, symbols: &mut std::collections::BTreeSet<&'static str>) {
+/// Leaves out the sizes that the data decides within `region`.
+fn collect_symbols(region: Region, outer: &mut std::collections::BTreeSet<&'static str>) {
+    let (mut symbols, mut own) = (std::collections::BTreeSet::new(), Vec::new());
+    let of = |value| {
+        region
+            .view
+            .full_type(value)
+            .as_tensor()
+            .map_or(Vec::new(), |ty| ty.dims().iter().flat_map(|dim| dim.symbols()).collect())
+    };
     for node in region.nodes() {
-        let types = node.results().filter_map(|result| region.view.full_type(result).as_tensor());
-        symbols.extend(types.flat_map(|ty| ty.dims()).flat_map(|dim| dim.symbols()));
+        symbols.extend(node.results().flat_map(of));
+        if matches!(node.op, Op::LiteBuiltin(op) if op.kind == Code::Slice) {
+            let is_new = |name: &&str| name.starts_with("count_") && !of(node.operand(0)).contains(name);
+            own.extend(of(node.result()).into_iter().filter(is_new));
+        }
         if let Op::Sizes(op) = node.op {
             symbols.extend(op.sizes.iter().flat_map(|dim| dim.symbols()));
         }
-        node.regions().for_each(|inner| collect_symbols(inner, symbols));
+        node.regions().for_each(|inner| collect_symbols(inner, &mut symbols));
     }
+    outer.extend(symbols.into_iter().filter(|name| !own.contains(name)));
 }
 
 /// Region `index` of `node` as a subgraph whose inputs are like `state`, then like `captures`.

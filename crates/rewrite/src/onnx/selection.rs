@@ -18,7 +18,7 @@ pub const RULES: &[Rule] = &[
 fn lower_onnx_selection<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let x = op.input(0)?.with_rank(1);
     if op.kind == "NonZero" {
-        let (positions, count) = positions_of(op, x.ne(0).flatten())?;
+        let (positions, count) = positions_of(x.ne(0).flatten());
         return Ok(vec![
             Val::stack(&coordinates(positions, &x.dims()))
                 .transpose(&[1, 0])
@@ -31,7 +31,7 @@ fn lower_onnx_selection<'e>(op: &Operator<'e>) -> Lowered<'e> {
         None => (x.flatten(), 0),
     };
     let condition = op.ranked(1, 1..=1)?;
-    let (positions, count) = positions_of(op, condition.slice(0, 0, condition.dim(0).minimum(x.dim(axis))))?;
+    let (positions, count) = positions_of(condition.slice(0, 0, condition.dim(0).minimum(x.dim(axis))));
     Ok(vec![x.gather(axis, positions).first(axis, count)])
 }
 
@@ -51,7 +51,7 @@ fn lower_onnx_non_max_suppression<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let thresholds = [setting(3, scores.number(0)), setting(4, scores.number(f64::NEG_INFINITY))];
     let picks = suppress(edges, scores, (limit, most), thresholds);
 
-    let (positions, count) = positions_of(op, picks.ge(0).flatten())?;
+    let (positions, count) = positions_of(picks.ge(0).flatten());
     let mut columns = coordinates(positions, &picks.dims());
     columns[2] = picks.flatten().gather(0, positions);
     Ok(vec![Val::stack(&columns).convert(Elem::I64).first(0, count)])

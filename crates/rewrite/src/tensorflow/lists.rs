@@ -36,21 +36,14 @@ pub fn shaped<'e>(list: Val<'e>, ty: &TensorType) -> Val<'e> {
 }
 
 fn settle_tf_list(graph: View, call: Node<CustomCall>) -> Outcome {
-    let mut list = call.inputs().next().filter(|_| &*call.call_target_name == SHAPED).matched()?;
+    let list = call.inputs().next().filter(|_| &*call.call_target_name == SHAPED).matched()?;
     let ty = call.results().next().and_then(|result| graph.full_type(result).as_tensor()).matched()?;
     let edit = Edit::at(call);
     if let Some(given) = graph.full_type(list).as_tensor() {
         require!(agree(given, ty), "the elements of a list differ in shape");
         return edit.replace(edit.of(list));
     }
-    while graph.producer(list).is_none() {
-        let region = graph.region_of(list);
-        let position =
-            region.captured().iter().position(|&captured| captured == list).ok_or(Skip::Waiting)?;
-        let bodies = region.owner().matched()?.bodies();
-        list = bodies.iter().find(|body| body.region == region.id).matched()?.captures[position];
-    }
-    graph.def::<Tuple>(list).matched()?;
+    graph.def::<Tuple>(outermost(graph, list)).ok_or(Skip::Waiting)?;
     edit.replace(edit.filled(ty, 0))
 }
 

@@ -52,6 +52,7 @@ pub mod shapes;
 pub mod slices;
 pub mod structure;
 pub mod switches;
+pub mod variables;
 pub mod xla;
 
 pub use refusals::refusal;

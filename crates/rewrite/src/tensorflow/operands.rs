@@ -36,7 +36,12 @@ pub fn sizes_at(op: &Operator, index: usize, name: &str, count: usize) -> Result
 }
 
 pub fn size_at(op: &Operator, index: usize, name: &str) -> Result<Dim, Skip> {
-    Ok(sizes_at(op, index, name, 1)?[0])
+    // Keras clamps the number of bins of a count from both sides.
+    let clamped = || {
+        let range = bounds(op.node.view, op.optional(index).filter(|size| size.ty().count() == 1)?.id);
+        (range.low == range.high).then(|| Dim::new(range.low as i64))
+    };
+    sizes_at(op, index, name, 1).map(|sizes| sizes[0]).or_else(|skip| clamped().ok_or(skip))
 }
 
 /// The (low, high) of each of `count` axes, in input `index`.

@@ -19,14 +19,14 @@ fn lower_tf_selection<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let edit = op.edit;
     if op.kind == "Where" {
         let x = op.ranked(0, 1..)?;
-        let (positions, count) = positions_of(op, x.convert(Elem::Bool).flatten())?;
+        let (positions, count) = positions_of(x.convert(Elem::Bool).flatten());
         return Ok(vec![Val::stack(&coordinates(positions, &x.dims())).convert(Elem::I64).first(0, count)]);
     }
     let (x, index) = (op.ranked(0, 1..=1)?, result_elem(op, 1)?);
     if op.kind == "Unique" {
         let first = arg_best(x.unsqueeze(1).eq(x).convert(Elem::I32), 1, BinaryKind::Maximum);
         let is_new = first.eq(edit.iota(x.dim(0), 0, 1));
-        let (positions, count) = positions_of(op, is_new)?;
+        let (positions, count) = positions_of(is_new);
         let numbers = is_new.convert(Elem::I32).cumsum(0, true, false).gather(0, first);
         return Ok(vec![x.gather(0, positions).first(0, count), numbers.convert(index)]);
     }
@@ -37,7 +37,7 @@ fn lower_tf_selection<'e>(op: &Operator<'e>) -> Lowered<'e> {
         let kept = edit.sizes((0..all.len()).filter(|&at| !others.contains(&all[at])));
         return Ok(vec![x.gather(0, kept), kept.convert(index)]);
     }
-    let (positions, count) = positions_of(op, x.unsqueeze(1).ne(others).reduce(BinaryKind::And, &[1]))?;
+    let (positions, count) = positions_of(x.unsqueeze(1).ne(others).reduce(BinaryKind::And, &[1]));
     let kept = positions.first(0, count);
     Ok(vec![x.gather(0, kept), kept.convert(index)])
 }
@@ -112,10 +112,6 @@ fn lower_tf_non_max_suppression<'e>(op: &Operator<'e>) -> Lowered<'e> {
     }
     let (boxes, scores, is_padded) =
         (op.ranked(0, 2..=2)?.convert(Elem::F32), op.ranked(1, 1..=1)?, op.flag("pad_to_max_output_size"));
-    require!(
-        is_padded || op.node.parent().owner().is_none(),
-        "the shape of its result depends on the data, and it is inside a loop or branch"
-    );
     let limit = if is_padded { Some(size_at(op, 2, "max_output_size")?) } else { known(op.input(2)?) };
     let most = limit
         .filter(|&limit| is_padded || !scores.ty().is_static() || scores.dim(0).surely_at_least(limit))

@@ -20,12 +20,9 @@ fn data_sized<'e>(
     count: Val<'e>,
 ) -> Result<Val<'e>, Skip> {
     let own = Dim::symbol(&format!("count_{}", op.node.id.0)) - 1;
-    if op.node.parent().owner().is_some() || x.dims().contains(&own) {
+    if x.dims().contains(&own) {
         let remedy = "use tf.slice with a fixed size, or tf.gather";
-        return Err(Skip::with_remedy(
-            "its size depends on the data, inside a loop or branch or along several axes",
-            remedy,
-        ));
+        return Err(Skip::with_remedy("its size depends on the data, along several axes", remedy));
     }
     let is_prefix = known(start) == Some(Dim::ZERO) && step == 1;
     let moved = if is_prefix { x } else { x.gather(axis, op.edit.iota(x.dim(axis), 0, 1) * step + start) };
