@@ -70,7 +70,13 @@ def test_strings_and_regions(tmp_path):
 
 
 def test_the_inputs_and_outputs_of_a_graph_by_name(tmp_path):
-    text = PLACEHOLDER + node("a", "Exp", "x") + node("b", "Neg", "a") + node("c", "Square", "b") + node("y", "Add", "c", "x")
+    text = (
+        PLACEHOLDER
+        + node("a", "Exp", "x")
+        + node("b", "Neg", "a")
+        + node("c", "Square", "b")
+        + node("y", "Add", "c", "x")
+    )
     done = convert_text(text, tmp_path, "--from", "a:0", "--to", "c", "--to", "b")
     assert outputs(done, tmp_path, np.float32(3)) == [9, -3]
     # An input that is still needed stays, after the new ones.

@@ -74,7 +74,7 @@ def test_a_saved_model(saved, tmp_path, form):
     np.testing.assert_allclose(outputs(convert(model, tmp_path), tmp_path, X)[0], Y, rtol=1e-5)
     [signature] = json.loads((tmp_path / "report.json").read_text())["signatures"]
     assert (signature["key"], signature["outputs"][0]["name"]) == ("serving_default", "y")
-    assert signature["inputs"] == [{"name": "x", "element": "f32", "shape": ["input_0_dim0", "3"]}]
+    assert [(port["name"], port["shape"]) for port in signature["inputs"]] == [("x", ["input_0_dim0", "3"])]
 
 
 @pytest.mark.parametrize("missing", ["index", "data-00000-of-00001"])
@@ -84,7 +84,9 @@ def test_missing_variables(saved, tmp_path, missing):
     assert done.returncode == 1 and "without its variables" in done.stderr and missing in done.stderr
 
 
-@pytest.mark.parametrize("part", ["saved_model.pb", "variables/variables.index", "variables/variables.data-00000-of-00001"])
+@pytest.mark.parametrize(
+    "part", ["saved_model.pb", "variables/variables.index", "variables/variables.data-00000-of-00001"]
+)
 def test_damage_is_an_error_or_harmless(saved, tmp_path, part):
     whole, rng = (saved / part).read_bytes(), random.Random(0)
     (saved / part).write_bytes(whole[:20])
@@ -116,7 +118,9 @@ def test_keras_files_get_the_line_that_exports_them(tmp_path):
         assert 'keras.saving.load_model(PATH).export("saved_model")' in convert(tmp_path / name, tmp_path).stderr
 
 
-@pytest.mark.parametrize("text", [LOOP, "\ufeff# saved on Windows\n" + LOOP.replace("\n", "\r\n")], ids=["plain", "bom"])
+@pytest.mark.parametrize(
+    "text", [LOOP, "\ufeff# saved on Windows\n" + LOOP.replace("\n", "\r\n")], ids=["plain", "bom"]
+)
 def test_a_version_1_loop_with_control_edges(tmp_path, text):
     assert outputs(convert_text(text, tmp_path), tmp_path, np.float32(3))[0] == 192
 
@@ -140,7 +144,8 @@ def test_bad_graphs(tmp_path, text, message):
 def test_an_input_without_a_rank_takes_one_from_the_user(tmp_path):
     text = node("x", "Placeholder", dtype="type: DT_FLOAT") + node("y", "Neg", "x")
     assert "--shape" in convert_text(text, tmp_path).stderr
-    np.testing.assert_equal(outputs(convert_text(text, tmp_path, "--shape", "x=2x3"), tmp_path, X)[0], -X)
+    for graph in [text, PLACEHOLDER + node("y", "Neg", "x")]:  # Old graphs write an unknown shape as an empty one.
+        np.testing.assert_equal(outputs(convert_text(graph, tmp_path, "--shape", "x=2x3"), tmp_path, X)[0], -X)
 
 
 def test_shapes_pass_through_calls_loops_and_identities(tmp_path):
@@ -148,7 +153,8 @@ def test_shapes_pass_through_calls_loops_and_identities(tmp_path):
     text = f"""func.func @main(%x: tensor<?x3xf32>) -> {unranked} {{
       %zero = "tf.Const"() {{value = dense<0> : tensor<i32>}} : () -> tensor<i32>
       %same:2 = "tf.IdentityN"(%zero, %x) : (tensor<i32>, tensor<?x3xf32>) -> ({count}, {unranked})
-      %last:2 = "tf.While"(%same#0, %same#1) {{body = @step, cond = @test}} : ({count}, {unranked}) -> ({count}, {unranked})
+      %last:2 = "tf.While"(%same#0, %same#1) {{body = @step, cond = @test}}
+        : ({count}, {unranked}) -> ({count}, {unranked})
       return %last#1 : {unranked}
     }}
     func.func private @test(%i: {count}, %x: {unranked}) -> tensor<*xi1> {{

@@ -33,7 +33,10 @@ def convert(job):
     done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
     reason = next((line for line in done.stderr.splitlines() if line.startswith("error")), done.stderr[:200])
     is_fault = done.returncode not in (0, 1) or "a fault in stepdown" in done.stderr
-    return "fault" if is_fault else "refused" if done.returncode else "converted", f"{module.stem} @{function}: {reason}"
+    return (
+        "fault" if is_fault else "refused" if done.returncode else "converted",
+        f"{module.stem} @{function}: {reason}",
+    )
 
 
 def main():

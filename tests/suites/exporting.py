@@ -17,7 +17,7 @@ def python(environment):
 
 
 for export, command in zip(EXPORTS, COMMANDS, strict=True):
-    environment = "torch" if "import torch" in export else "jax"
+    environment = "torch" if "import torch" in export else "tf" if "saved_model" in export else "jax"
     if not python(environment).exists():
         print(f"skipped: the lab has no {environment}")
         continue

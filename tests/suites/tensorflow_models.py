@@ -23,7 +23,9 @@ def make(script, *arguments):
 
 def score(folder, *arguments):
     convert = f"{STEPDOWN} convert {{model}} -o {{out}}"
-    return subprocess.call([sys.executable, HERE.parents[2] / "shared/score.py", folder, *arguments, "--convert", convert])
+    return subprocess.call(
+        [sys.executable, HERE.parents[2] / "shared/score.py", folder, *arguments, "--convert", convert]
+    )
 
 
 def untested(*folders):

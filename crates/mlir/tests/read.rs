@@ -408,3 +408,25 @@ fn ops_on_quantized_types_keep_their_declared_results() {
     assert!(matches!(tanh.op, Op::Unary(_)));
     assert_eq!(tanh.ty().to_string(), result);
 }
+
+#[test]
+fn a_window_takes_defaults_and_splats_and_names_lengths_that_differ() {
+    let pool = |attrs: &str| {
+        format!(
+            "func.func @main(%x: tensor<5x5xf32>, %zero: tensor<f32>) -> tensor<3x2xf32> {{
+              %y = \"stablehlo.reduce_window\"(%x, %zero) ({{
+              ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+                stablehlo.return %a : tensor<f32>
+              }}) {{window_dimensions = dense<3> : tensor<2xi64>, {attrs}}} : (tensor<5x5xf32>, tensor<f32>) -> tensor<3x2xf32>
+              return %y : tensor<3x2xf32>
+            }}"
+        )
+    };
+    for attrs in ["window_strides = array<i64: 1, 2>", "padding = dense<[[0, 0], [0, -1]]> : tensor<2x2xi64>"]
+    {
+        stepdown_mlir::read_text(&pool(attrs)).unwrap();
+    }
+    assert!(
+        error(&pool("window_strides = array<i64: 1>")).0.contains("has 1 entries, but the window has 2 axes")
+    );
+}

@@ -33,7 +33,7 @@ mod tensorflow;
 pub use driver::{Progress, apply, run, to_stablehlo};
 pub use edit::{Edit, Val};
 pub use import::Dialect;
-pub use pipeline::{rules, why_not};
+pub use pipeline::{operators, rules, why_not};
 pub use prepare::assumptions;
 pub use raise::UNPACKING;
 pub use rule::{Action, Outcome, Refusal, Rule, Skip};

@@ -193,6 +193,12 @@ pub fn rules() -> Vec<(&'static str, &'static RuleInfo)> {
     all_rules().into_iter().map(|(stage, rule)| (stage, &rule.info)).collect()
 }
 
+/// The operators of `dialect` that some rule lowers, perhaps with repeats.
+pub fn operators(dialect: crate::Dialect) -> impl Iterator<Item = &'static str> {
+    let lists = all_rules().into_iter().filter_map(|(_, rule)| rule.operators);
+    lists.filter(move |&(own, _)| own == dialect).flat_map(|(_, names)| names.split_whitespace())
+}
+
 /// The rules whose pattern matches `op` at this step but which decline it, each with its reason.
 pub fn why_not(view: View, op: OpId) -> Vec<(&'static RuleInfo, Refusal)> {
     // What the later stages make is never raised.

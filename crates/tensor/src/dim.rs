@@ -176,6 +176,8 @@ impl Dim {
         match (self.0, divisor.0) {
             (Repr::Unknown, _) | (_, Repr::Unknown | Repr::Constant(0)) => return Dim::UNKNOWN,
             (Repr::Constant(a), Repr::Constant(b)) if b > 0 => return Dim::new(a.div_euclid(b)),
+            (_, Repr::Constant(1)) => return self,
+            _ if self == divisor => return Dim::ONE,
             (_, Repr::Constant(b)) if b < 0 => return (-self).floor_div(-divisor),
             _ => {}
         }
@@ -289,6 +291,8 @@ impl<T: Into<Dim>> Add<T> for Dim {
         let other = other.into();
         match (self.0, other.0) {
             (Repr::Constant(a), Repr::Constant(b)) => Dim::new(a.saturating_add(b)),
+            (_, Repr::Constant(0)) => self,
+            (Repr::Constant(0), _) => other,
             (Repr::Unknown, _) | (_, Repr::Unknown) => Dim::UNKNOWN,
             _ => Dim::of_terms(self.terms().into_iter().chain(other.terms())),
         }
@@ -302,6 +306,8 @@ impl<T: Into<Dim>> Mul<T> for Dim {
         match (self.0, other.0) {
             (Repr::Constant(a), Repr::Constant(b)) => Dim::new(a.saturating_mul(b)),
             (Repr::Constant(0), _) | (_, Repr::Constant(0)) => Dim::ZERO,
+            (_, Repr::Constant(1)) => self,
+            (Repr::Constant(1), _) => other,
             (Repr::Unknown, _) | (_, Repr::Unknown) => Dim::UNKNOWN,
             _ => Dim::of_terms(self.terms().into_iter().flat_map(|a| {
                 other.terms().into_iter().map(move |b| Term {

@@ -1,7 +1,7 @@
 //! From nodes to ops.
 
 use crate::nodes::{Attributes, Edge, Library, Node, Scope};
-use crate::proto::{attribute, tensor};
+use crate::proto::{attribute, graph, tensor};
 use crate::tensors::{dims_of, spelled, stored, type_of, weight};
 use crate::variables::Variables;
 use crate::{File, Read, invalid};
@@ -77,11 +77,21 @@ impl<'a, 'r> Importer<'a, 'r> {
             self.scope(graph, message, Frame { values, ..Frame::default() }, &outputs, &signature.spare)?;
         self.builder.location = Arc::default();
         let region = self.builder.close_region(&results)?.region;
+        // In old graphs, an empty shape is also how an unknown one is written.
+        let is_old = message
+            .message(graph::VERSIONS)?
+            .and_then(|versions| versions.number(graph::PRODUCER))
+            .unwrap_or(0)
+            < 22;
+        let marks = |(.., ty): &(String, Edge, Type)| {
+            let is_open = is_old && ty.as_tensor().is_some_and(|ty| ty.rank() == 0);
+            Attrs(Vec::from_iter(is_open.then(|| ("tf.any_rank".into(), Attr::Unit))))
+        };
         self.builder.add_function(Function {
             name: if signature.key == "serving_default" { "main" } else { &signature.key }.into(),
             public: true,
             region,
-            input_attrs: vec![Attrs::default(); signature.inputs.len()],
+            input_attrs: signature.inputs.iter().map(marks).collect(),
             input_names: signature.inputs.into_iter().map(|(name, ..)| Some(name.into())).collect(),
             output_names: names.into_iter().map(|name| Some(name.into())).collect(),
             channels_last: Vec::new(),

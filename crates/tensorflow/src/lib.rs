@@ -140,7 +140,7 @@ fn read_file(file: &File, is_saved_model: bool, siblings: Siblings) -> Read<Grap
         Some(saved) => {
             let restore = saved.message(meta::SAVER)?.map(|saver| saver.text(meta::RESTORE)).transpose()?;
             (
-                signatures::of_saved_model(saved, &mut graph)?,
+                signatures::of_saved_model(saved, &mut graph, &library)?,
                 restore.and_then(|name| graph.index_of(graph.read_edge(&name)?)),
             )
         }

@@ -6,7 +6,7 @@ stepdown_protobuf::fields! {
     saved_model { GRAPHS = 2 }
     meta { INFO = 1 GRAPH = 2 SAVER = 3 SIGNATURES = 5 TAGS = 4 RESTORE = 3 }
     signature { INPUTS = 1 OUTPUTS = 2 NAME = 1 ELEM = 2 SHAPE = 3 }
-    graph { NODES = 1 LIBRARY = 2 FUNCTIONS = 1 }
+    graph { NODES = 1 LIBRARY = 2 VERSIONS = 4 FUNCTIONS = 1 PRODUCER = 1 }
     function { SIGNATURE = 1 NODES = 3 RETURNS = 4 EFFECTS = 6 NAME = 1 INPUTS = 2 OUTPUTS = 3 ELEM = 3 }
     node { NAME = 1 OP = 2 INPUTS = 3 ATTRIBUTES = 5 }
     entry { KEY = 1 VALUE = 2 }
@@ -33,7 +33,8 @@ messages! {
     SIGNATURE { "inputs" 1 [PORTS], "outputs" 2 [PORTS] }
     PORTS { "key" 1 Bytes, "value" 2 [PORT] }
     PORT { "name" 1 Bytes, "dtype" 2 Integer, "tensor_shape" 3 [SHAPE] }
-    pub GRAPH { "node" 1 [NODE], "library" 2 [LIBRARY] }
+    pub GRAPH { "node" 1 [NODE], "library" 2 [LIBRARY], "versions" 4 [VERSIONS] }
+    VERSIONS { "producer" 1 Integer }
     LIBRARY { "function" 1 [FUNCTION] }
     FUNCTION { "signature" 1 [HEAD], "node_def" 3 [NODE], "ret" 4 [NAMES], "control_ret" 6 [NAMES] }
     HEAD { "name" 1 Bytes, "input_arg" 2 [ARGUMENT], "output_arg" 3 [ARGUMENT] }

@@ -1,7 +1,7 @@
 //! What a model takes and gives: a SavedModel says so, and for a GraphDef it is worked out.
 
 use crate::import::Signature;
-use crate::nodes::{Edge, Node, Scope, entries};
+use crate::nodes::{Edge, Library, Node, Scope, entries};
 use crate::proto::{attribute, meta, signature};
 use crate::tensors::{dims_of, elem_name, type_of};
 use crate::{Read, invalid};
@@ -14,7 +14,7 @@ fn natural(name: &str) -> (String, usize, String) {
     (name.trim_end_matches(|c: char| c.is_ascii_digit()).into(), name.len(), name.into())
 }
 
-pub fn of_saved_model(message: &Message, graph: &mut Scope) -> Read<Vec<Signature>> {
+pub fn of_saved_model(message: &Message, graph: &mut Scope, library: &Library) -> Read<Vec<Signature>> {
     let mut signatures = Vec::new();
     for (key, definition) in
         entries(message, meta::SIGNATURES)?.into_iter().filter(|(key, _)| !key.starts_with("__"))
@@ -45,11 +45,49 @@ pub fn of_saved_model(message: &Message, graph: &mut Scope) -> Read<Vec<Signatur
         return Err(Error::input("the SavedModel has no signature").help(help).into());
     }
     signatures.sort_by(|a, b| a.key.cmp(&b.key));
+    // Keras saves its one function under two names.
+    if let [first, second] = &signatures[..]
+        && (&*first.key, &*second.key) == ("serve", "serving_default")
+    {
+        let endpoint = Endpoint::of(first, graph, library)?;
+        if endpoint.is_some() && endpoint == Endpoint::of(second, graph, library)? {
+            signatures.remove(0);
+        }
+    }
     Ok(signatures)
 }
 
+/// What a signature comes down to, if it only wraps one function.
+#[derive(PartialEq)]
+struct Endpoint<'s> {
+    /// Stands for the function.
+    offset: Option<u64>,
+    inputs: Vec<(&'s str, &'s Type)>,
+    outputs: Vec<&'s str>,
+}
+
+impl<'s> Endpoint<'s> {
+    fn of(signature: &'s Signature, graph: &Scope, library: &Library) -> Read<Option<Endpoint<'s>>> {
+        let callee =
+            |node: Option<&Node>| node.map_or(Ok(None), |node| library.callee(node, &node.attributes()?));
+        let Some(wrapper) = callee(signature.outputs.first().and_then(|&(_, edge)| graph.producer(edge)))?
+        else {
+            return Ok(None);
+        };
+        let working: Vec<&Node> =
+            wrapper.nodes.iter().filter(|node| !matches!(&*node.op, "Identity" | "NoOp")).collect();
+        Ok(callee(working.first().copied().filter(|_| working.len() == 1))?.map(|function| Endpoint {
+            offset: function.nodes.first().map(|node| node.message.offset),
+            inputs: signature.inputs.iter().map(|(name, _, ty)| (&**name, ty)).collect(),
+            outputs: signature.outputs.iter().map(|(name, _)| &**name).collect(),
+        }))
+    }
+}
+
+/// Freezing leaves some where a loop took a variable, which nobody is meant to feed.
 fn is_placeholder(node: &Node) -> bool {
     matches!(&*node.op, "Placeholder" | "PlaceholderV2")
+        && !node.name.starts_with("unused_control_flow_input")
 }
 
 fn placeholder_type(node: &Node) -> Read<Type> {

@@ -14,7 +14,7 @@ def unary(d, name):
     return raw(name, d.floats(d.shape()) * 3, **({"message": ""} if name == "CheckNumerics" else {}))
 
 
-@case(*"Acos Asin Atanh Digamma Erfinv Lgamma Log Log1p Ndtri Rsqrt Sqrt Tan".split())
+@case("Acos", "Asin", "Atanh", "Digamma", "Erfinv", "Lgamma", "Log", "Log1p", "Ndtri", "Rsqrt", "Sqrt", "Tan")
 def below_one(d, name):
     return raw(name, d.uniform(d.shape(), 0.05, 0.95))
 
@@ -27,26 +27,26 @@ def other_unary(d):
     return raw("Invert", x), raw("PopulationCount", x), ~(x > 0), tf.acosh(y), leaky, tf.ensure_shape(y, y.shape)
 
 
-@case(*"Add AddV2 Atan2 Div FloorDiv FloorMod Maximum Minimum Mod Mul RealDiv SquaredDifference Sub".split())
+@case("Add", "AddV2", "Atan2", "Div", "FloorDiv", "FloorMod", "Maximum", "Minimum", "Mod", "Mul", "RealDiv", "SquaredDifference", "Sub")
 def binary(d, name):
     shape = d.shape()
     return raw(name, d.floats(shape) * 4, d.floats(d.partner(shape), fixed=True))
 
 
-@case(*"DivNoNan MulNoNan Xdivy Xlog1py Xlogy Pow TruncateDiv".split())
+@case("DivNoNan", "MulNoNan", "Xdivy", "Xlog1py", "Xlogy", "Pow", "TruncateDiv")
 def with_zeros(d, name):
     shape = d.shape()
     x, y = (tf.cast(d.integers(shape, 0, 2), tf.float32) * 1.3 for _ in range(2))
     return raw(name, x, y if name.endswith("Nan") else y + 0.5)
 
 
-@case(*"BitwiseAnd BitwiseOr BitwiseXor Div FloorDiv FloorMod LeftShift RightShift TruncateDiv TruncateMod".split())
+@case("BitwiseAnd", "BitwiseOr", "BitwiseXor", "Div", "FloorDiv", "FloorMod", "LeftShift", "RightShift", "TruncateDiv", "TruncateMod")
 def integer(d, name):
     shape, dtype = d.shape(), d.pick(np.int32, np.int64) if "Shift" not in name else np.int32
     return raw(name, d.integers(shape, -50, 50, dtype), d.integers(shape, -5, 20, dtype) * 2 + 1)
 
 
-@case(*"Equal Greater GreaterEqual Less LessEqual NotEqual".split())
+@case("Equal", "Greater", "GreaterEqual", "Less", "LessEqual", "NotEqual")
 def compare(d, name):
     shape = d.shape()
     return raw(name, d.integers(shape, 0, 2), d.integers(d.partner(shape), 0, 2, fixed=True))
@@ -63,7 +63,14 @@ def logic(d):
     x, y = d.floats(shape), d.floats(shape)
     rows = raw("Select", tf.reduce_sum(x, list(range(1, len(shape)))) > 0, x, y)
     near = raw("ApproximateEqual", x, y, tolerance=0.7)
-    return (x > 0) & (y > 0), (x > 0) | near, rows, tf.where(y > 0, x, 1.0), raw("ClipByValue", x, -0.5, 0.3), tf.add_n([x, y, x])
+    return (
+        (x > 0) & (y > 0),
+        (x > 0) | near,
+        rows,
+        tf.where(y > 0, x, 1.0),
+        raw("ClipByValue", x, -0.5, 0.3),
+        tf.add_n([x, y, x]),
+    )
 
 
 @case()
@@ -86,7 +93,7 @@ def complex_numbers(d):
     return tf.abs(z), tf.math.angle(z), tf.math.real(z * z), tf.math.imag(tf.math.conj(z))
 
 
-@case(*"Sum Mean Max Min Prod EuclideanNorm All Any".split())
+@case("Sum", "Mean", "Max", "Min", "Prod", "EuclideanNorm", "All", "Any")
 def reduce(d, name):
     shape = d.shape()
     x = d.floats(shape) if name == "EuclideanNorm" or d.flag() else d.integers(shape, -3, 3)
@@ -115,7 +122,9 @@ def top_k(d):
 @case()
 def matmul(d):
     (m, k, n), a, b = d.ints(3, 1, 6), d.flag(), d.flag()
-    return raw("MatMul", d.floats([k, m] if a else [m, k]), d.normal(*([n, k] if b else [k, n])), transpose_a=a, transpose_b=b)
+    return raw(
+        "MatMul", d.floats([k, m] if a else [m, k]), d.normal(*([n, k] if b else [k, n])), transpose_a=a, transpose_b=b
+    )
 
 
 @case("BatchMatMul", "BatchMatMulV2")
@@ -142,7 +151,11 @@ def tensordot(d):
 def fourier(d, name):
     x = d.floats([2, 4, 8])
     x = x if name.startswith("R") else tf.complex(x, d.floats([2, 4, 8]))
-    lengths = [[4, d.pick(4, 8) if name.startswith("R") else d.pick(8, 14)][-2 if "2D" in name else -1 :]] if "R" in name else []
+    lengths = (
+        [[4, d.pick(4, 8) if name.startswith("R") else d.pick(8, 14)][-2 if "2D" in name else -1 :]]
+        if "R" in name
+        else []
+    )
     y = raw(name, x, *lengths)
     return (tf.math.real(y), tf.math.imag(y)) if y.dtype.is_complex else y
 

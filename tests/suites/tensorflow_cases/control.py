@@ -85,9 +85,12 @@ def xla_convolution(d, version):
     numbers = xla_data_pb2.ConvolutionDimensionNumbers(
         input_feature_dimension=1, input_spatial_dimensions=[2, 3], output_feature_dimension=3, output_spatial_dimensions=[1, 2],
         kernel_input_feature_dimension=2, kernel_output_feature_dimension=3, kernel_spatial_dimensions=[0, 1],
-    )  # fmt: skip
+    )
     groups = d.pick(1, 2)
-    w, window = d.normal(2, 3, 4 // groups, 4), [d.ints(2, 1, 2), [d.ints(2, -1, 2), d.ints(2, 0, 2)], d.ints(2, 1, 2), d.ints(2, 1, 2)]
+    w, window = (
+        d.normal(2, 3, 4 // groups, 4),
+        [d.ints(2, 1, 2), [d.ints(2, -1, 2), d.ints(2, 0, 2)], d.ints(2, 1, 2), d.ints(2, 1, 2)],
+    )
     return compiled(lambda x: xla.conv(x, w, *window, numbers, groups, use_v2=version == "v2"), d.floats([2, 4, 7, 7]))
 
 
@@ -99,7 +102,9 @@ def xla_window(d, name):
     padding = [[0, 0], d.ints(2, 0, 1), d.ints(2, 0, 1)]
 
     def reduce(x):
-        return xla.reduce_window(x, start, reducer, *window, padding), xla.reduce(x, start, reducer=reducer, dimensions_to_reduce=[1])
+        return xla.reduce_window(x, start, reducer, *window, padding), xla.reduce(
+            x, start, reducer=reducer, dimensions_to_reduce=[1]
+        )
 
     return compiled(reduce, d.floats([2, 6, 7]))
 
@@ -108,13 +113,20 @@ def xla_window(d, name):
 def xla_movement(d):
     dot = xla_data_pb2.DotDimensionNumbers(
         lhs_contracting_dimensions=[2], rhs_contracting_dimensions=[2], lhs_batch_dimensions=[0], rhs_batch_dimensions=[0]
-    )  # fmt: skip
-    rows = xla_data_pb2.GatherDimensionNumbers(offset_dims=[1, 2], collapsed_slice_dims=[1], start_index_map=[1], index_vector_dim=1)
+    )
+    rows = xla_data_pb2.GatherDimensionNumbers(
+        offset_dims=[1, 2], collapsed_slice_dims=[1], start_index_map=[1], index_vector_dim=1
+    )
     amounts = [[0, *d.ints(2, low, 2)] for low in (-1, -1, 0)]
 
     def move(x, at):
         part = xla.dynamic_slice(x, [0, at, 1], [1, 2, 2])
         gathered = xla.gather(x, [[at], [0]], rows, [2, 1, 3])
-        return xla.dot_general(x, x, dot), xla.pad(x, 0.5, *amounts), xla.dynamic_update_slice(x, -part, [1, 0, at]), gathered
+        return (
+            xla.dot_general(x, x, dot),
+            xla.pad(x, 0.5, *amounts),
+            xla.dynamic_update_slice(x, -part, [1, 0, at]),
+            gathered,
+        )
 
     return compiled(move, d.floats([2, 4, 5], fixed=True), d.integers([], -1, 5))

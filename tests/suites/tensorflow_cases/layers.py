@@ -41,7 +41,9 @@ def conv2d(d, _):
 @case()
 def conv3d(d):
     x, strides = d.floats([2, *d.ints(3, 4, 6), 2]), [1, *d.ints(3, 1, 2), 1]
-    return in_any_format(d, "Conv3D", x, d.normal(*d.ints(3, 1, 3), 2, 3), strides=strides, padding=d.pick("SAME", "VALID"))
+    return in_any_format(
+        d, "Conv3D", x, d.normal(*d.ints(3, 1, 3), 2, 3), strides=strides, padding=d.pick("SAME", "VALID")
+    )
 
 
 @case("0", "1")
@@ -84,7 +86,11 @@ def pool(d, name):
 def pool_gradient(d, name):
     count = 3 if "3D" in name else 2
     shape = [2, *d.ints(count, 4, 7), 3]
-    window = {"ksize": [1, *d.ints(count, 1, 3), 1], "strides": [1, *d.ints(count, 1, 3), 1], "padding": d.pick("SAME", "VALID")}
+    window = {
+        "ksize": [1, *d.ints(count, 1, 3), 1],
+        "strides": [1, *d.ints(count, 1, 3), 1],
+        "padding": d.pick("SAME", "VALID"),
+    }
     x = d.floats(raw(name, tf.zeros(shape), **window).shape)
     return raw(f"{name}Grad", tf.stack([tf.shape(x)[0], *shape[1:]]), x, **window)
 
@@ -93,7 +99,9 @@ def pool_gradient(d, name):
 def windows(d):
     x, pad = d.floats([2, *d.ints(2, 7, 9), 3]), d.pick("SAME", "VALID")
     sizes, strides, rates = ([1, *d.ints(2, 1, most), 1] for most in (3, 3, 2))
-    patches = [tf.image.extract_patches(x, sizes, step, rate, pad) for step, rate in [(strides, rates), (sizes, [1] * 4)]]
+    patches = [
+        tf.image.extract_patches(x, sizes, step, rate, pad) for step, rate in [(strides, rates), (sizes, [1] * 4)]
+    ]
     dilation = raw("Dilation2D", x, d.normal(2, 3, 3), strides=strides, rates=rates, padding=pad)
     best = tf.nn.max_pool_with_argmax(x, sizes, strides, pad, include_batch_in_index=d.flag())
     return *patches, dilation, *best, raw("MaxPoolV2", x, sizes, strides, padding=pad)
@@ -122,7 +130,9 @@ def resize(d, name):
 @case()
 def crop(d):
     boxes, images = d.uniform([5, 4], -0.1, 1.1), d.integers([5], 0, 1)
-    return tf.image.crop_and_resize(d.floats([2, 6, 7, 3]), boxes, images, d.ints(2, 1, 4), d.pick("bilinear", "nearest"), 0.5)
+    return tf.image.crop_and_resize(
+        d.floats([2, 6, 7, 3]), boxes, images, d.ints(2, 1, 4), d.pick("bilinear", "nearest"), 0.5
+    )
 
 
 @case("V2", "V3", "V4", "V5")
@@ -152,7 +162,13 @@ def fake_quant(d, kind):
 def quantize_and_dequantize(d):
     settings = {"signed_input": d.flag(), "num_bits": d.pick(8, 4), "narrow_range": d.flag(), "range_given": True}
     low = -d.rng.uniform(1, 3) * settings["signed_input"]
-    return raw(d.pick("QuantizeAndDequantizeV2", "QuantizeAndDequantizeV4"), d.floats([4, 3]), low, d.rng.uniform(1, 3), **settings)
+    return raw(
+        d.pick("QuantizeAndDequantizeV2", "QuantizeAndDequantizeV4"),
+        d.floats([4, 3]),
+        low,
+        d.rng.uniform(1, 3),
+        **settings,
+    )
 
 
 def quantized_weights(d, shape, axis):
@@ -161,7 +177,10 @@ def quantized_weights(d, shape, axis):
     grid = [] if axis < 0 else [shape[axis]]
     weights = tf.constant(d.rng.integers(-127, 128, shape).astype(np.int8), tf.qint8)
     limits = {"rhs_quantization_axis": axis, "rhs_quantization_min_val": -127, "rhs_quantization_max_val": 127}
-    return [weights, np.float32(d.rng.uniform(0.01, 0.02, grid)), np.zeros(grid, np.int32)], {"Tout": tf.float32, **limits}
+    return [weights, np.float32(d.rng.uniform(0.01, 0.02, grid)), np.zeros(grid, np.int32)], {
+        "Tout": tf.float32,
+        **limits,
+    }
 
 
 def on_the_grid(d, shape):

@@ -28,7 +28,9 @@ def tokens(*shape):
 
 def save_io(folder, inputs, outputs):
     arrays = {f"input_{index}": x for index, x in enumerate(inputs)}
-    np.savez(folder / "io.npz", **arrays, **{f"output_{i}": np.asarray(y) for i, y in enumerate(tf.nest.flatten(outputs))})
+    np.savez(
+        folder / "io.npz", **arrays, **{f"output_{i}": np.asarray(y) for i, y in enumerate(tf.nest.flatten(outputs))}
+    )
 
 
 def export(model, inputs, folder):
@@ -40,9 +42,16 @@ def export(model, inputs, folder):
     for layer in model.layers:
         if isinstance(layer, layers.BatchNormalization):
             layer.momentum = 0.0
-    model(given, training=True)
+    # Statistics of too few samples would magnify rounding.
+    model(
+        given
+        if len(inputs) > 1 or given.dtype.kind != "f"
+        else normal(24, *given.shape[1:]) * given.std() + given.mean(),
+        training=True,
+    )
     model.export(folder / "saved_model", verbose=False)
-    save_io(folder, inputs, model(given))
+    saved = tf.saved_model.load(folder / "saved_model")
+    save_io(folder, inputs, saved.serve(given))
 
 
 def application(name, size, folder):
@@ -61,7 +70,11 @@ def recurrent(ids):
     x = layers.Embedding(50, 8, mask_zero=True)(ids)
     x = layers.Bidirectional(layers.LSTM(6, return_sequences=True, dropout=0.1))(x)
     x = layers.GRU(5, return_sequences=True)(x)
-    return layers.SimpleRNN(4, go_backwards=True)(x), layers.GlobalAveragePooling1D()(x), layers.TimeDistributed(layers.Dense(2))(x)
+    return (
+        layers.SimpleRNN(4, go_backwards=True)(x),
+        layers.GlobalAveragePooling1D()(x),
+        layers.TimeDistributed(layers.Dense(2))(x),
+    )
 
 
 def transformer(ids, others):
@@ -76,7 +89,9 @@ def segmenter(image):
     x = skip = layers.PReLU(shared_axes=[1, 2])(layers.Conv2D(8, 3, padding="same")(layers.Rescaling(0.5)(image)))
     x = layers.SeparableConv2D(8, 3, strides=2, padding="same", activation="silu")(x)
     x = layers.GroupNormalization(2)(layers.DepthwiseConv2D(3, dilation_rate=2, padding="same")(x))
-    x = layers.Conv2DTranspose(4, 3, strides=2, padding="same", activation="elu")(layers.AveragePooling2D(3, 2, "same")(x))
+    x = layers.Conv2DTranspose(4, 3, strides=2, padding="same", activation="elu")(
+        layers.AveragePooling2D(3, 2, "same")(x)
+    )
     x = layers.Concatenate()([layers.UpSampling2D(interpolation="bilinear")(x), skip])
     x = layers.Cropping2D(1)(layers.ZeroPadding2D(1)(layers.UpSampling2D()(layers.MaxPooling2D()(x))))
     return layers.Conv2D(2, 3, dilation_rate=3, padding="same", activation="mish")(x)
@@ -91,13 +106,17 @@ def audio(wave):
 
 def video(frames):
     x = layers.ConvLSTM2D(3, 3, padding="same", return_sequences=True)(frames)
-    return layers.Flatten()(layers.Conv3DTranspose(2, 2, 2)(layers.MaxPooling3D()(layers.Conv3D(4, 2, padding="same")(x))))
+    return layers.Flatten()(
+        layers.Conv3DTranspose(2, 2, 2)(layers.MaxPooling3D()(layers.Conv3D(4, 2, padding="same")(x)))
+    )
 
 
 def tabular(numbers, ids):
     buckets = layers.Discretization([-1.0, 0.0, 1.0], output_mode="multi_hot")(numbers)
     counts = layers.CategoryEncoding(50, output_mode="count")(ids)
-    x = layers.Concatenate()([layers.Normalization(mean=0.3, variance=2.0)(numbers), ops.cast(buckets, "float32"), counts])
+    x = layers.Concatenate()(
+        [layers.Normalization(mean=0.3, variance=2.0)(numbers), ops.cast(buckets, "float32"), counts]
+    )
     x = layers.UnitNormalization()(layers.Dense(8, activation="selu")(x))
     return layers.Dot(1)([x, x * 2]), ops.argmax(x, -1), *ops.top_k(x, 2), layers.RepeatVector(2)(x)
 
@@ -135,7 +154,12 @@ def detector(folder):
         combined = tf.image.combined_non_max_suppression(boxes[:, :, None], scores, 3, 5)
         best = tf.reduce_max(scores, -1)
         padded = tf.image.non_max_suppression_padded(boxes, best, 4, pad_to_max_output_size=True)
-        return *combined, keep_best((boxes[0], best[0])), tf.map_fn(keep_best, (boxes, best), fn_output_signature=tf.float32), *padded
+        return (
+            *combined,
+            keep_best((boxes[0], best[0])),
+            tf.map_fn(keep_best, (boxes, best), fn_output_signature=tf.float32),
+            *padded,
+        )
 
     image = RNG.integers(0, 256, (2, 20, 24, 3)).astype(np.uint8)
     save_function(detect, [tf.TensorSpec([None, None, None, 3], tf.uint8)], [image], folder, [head])
@@ -161,12 +185,16 @@ def from_jax(folder):
     from jax.experimental import jax2tf
 
     def model(weights, x):
-        x = jax.nn.gelu(jax.lax.conv_general_dilated(x, weights[0], (2, 2), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC")))
+        x = jax.nn.gelu(
+            jax.lax.conv_general_dilated(x, weights[0], (2, 2), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC"))
+        )
         x = jax.lax.scan(lambda state, row: (jax.numpy.tanh(state + row), None), x[:, 0], x.swapaxes(0, 1))[0]
         return jax.nn.softmax(x.reshape(x.shape[0], -1) @ weights[1])
 
     weights = [tf.Variable(normal(3, 3, 3, 4) / 3), tf.Variable(normal(16, 5))]
-    converted = jax2tf.convert(model, polymorphic_shapes=[None, "b, ..."], native_serialization_platforms=["cuda", "cpu"])
+    converted = jax2tf.convert(
+        model, polymorphic_shapes=[None, "b, ..."], native_serialization_platforms=["cuda", "cpu"]
+    )
     spec = tf.TensorSpec([None, 8, 8, 3])
     save_function(lambda input_0: converted(weights, input_0), [spec], [normal(3, 8, 8, 3)], folder, weights)
 
@@ -191,10 +219,14 @@ def frozen_with_switches(folder):
 
     def serve(input_0):
         y = model(input_0)
-        return tf.cond(tf.reduce_sum(y) > 0, lambda: y + 1, lambda: y * 2), tf.switch_case(tf.shape(y)[0], [lambda: y, lambda: -y])
+        return tf.cond(tf.reduce_sum(y) > 0, lambda: y + 1, lambda: y * 2), tf.switch_case(
+            tf.shape(y)[0], [lambda: y, lambda: -y]
+        )
 
     function = tf.function(serve).get_concrete_function(tf.TensorSpec([None, 6, 3]))
-    (folder / "frozen.pb").write_bytes(convert_variables_to_constants_v2(function).graph.as_graph_def().SerializeToString())
+    (folder / "frozen.pb").write_bytes(
+        convert_variables_to_constants_v2(function).graph.as_graph_def().SerializeToString()
+    )
     save_io(folder, [example := normal(2, 6, 3)], function(example))
 
 
@@ -222,7 +254,10 @@ MODELS = {
 def main():
     for name, write in MODELS.items():
         folder = Path(sys.argv[1]) / name
-        if any(fnmatch.fnmatch(name, pattern) for pattern in sys.argv[2:] or ["*"]) and not (folder / "io.npz").exists():
+        if (
+            any(fnmatch.fnmatch(name, pattern) for pattern in sys.argv[2:] or ["*"])
+            and not (folder / "io.npz").exists()
+        ):
             keras.utils.set_random_seed(0)
             folder.mkdir(parents=True, exist_ok=True)
             write(folder)

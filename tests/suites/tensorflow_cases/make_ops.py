@@ -22,7 +22,9 @@ def serialized(graph, form, inputs, outputs):
     if form == "mlir":
         shapes = [",".join("?" if size is None else str(size) for size in x.shape) for x in inputs]
         types = [f"DT_{x.dtype.name.upper().replace('FLOAT32', 'FLOAT')}" for x in inputs]
-        return pywrap_mlir.import_graphdef(graph, "", False, [x.op.name for x in inputs], types, shapes, outputs).encode()
+        return pywrap_mlir.import_graphdef(
+            graph, "", False, [x.op.name for x in inputs], types, shapes, outputs
+        ).encode()
     if form == "stripped":
         whole = tf.compat.v1.MetaGraphDef(graph_def=graph)
         meta_graph.strip_graph_default_valued_attrs(whole)

@@ -9,7 +9,15 @@ from draw import case, raw
 def shapes(d):
     x = d.floats(d.shape(2))
     sizes = tf.shape(x, d.pick(tf.int32, tf.int64))
-    facts = sizes, raw("Size", x), raw("Rank", x), *raw("ShapeN", [x, x[0]]), sizes // 2, sizes % 3, tf.reduce_prod(sizes)
+    facts = (
+        sizes,
+        raw("Size", x),
+        raw("Rank", x),
+        *raw("ShapeN", [x, x[0]]),
+        sizes // 2,
+        sizes % 3,
+        tf.reduce_prod(sizes),
+    )
     return *facts, tf.reshape(x, [sizes[0], -1]), tf.fill(tf.concat([sizes[:1], [3]], 0), x[(0,) * len(x.shape)])
 
 
@@ -18,7 +26,11 @@ def reshape(d):
     shape = d.shape(2)
     x, rank = d.floats(shape), len(shape)
     wide = tf.expand_dims(x, axis := d.axis(rank + 1))
-    moved = tf.transpose(x, d.rng.permutation(rank)), tf.reverse(x, np.int32(d.axes(rank))), tf.tile(x, d.ints(rank, 1, 3))
+    moved = (
+        tf.transpose(x, d.rng.permutation(rank)),
+        tf.reverse(x, np.int32(d.axes(rank))),
+        tf.tile(x, d.ints(rank, 1, 3)),
+    )
     spread = tf.broadcast_to(x, tf.broadcast_dynamic_shape(tf.shape(x), [2] + [1] * rank))
     return wide, tf.squeeze(wide * 2, axis), *moved, spread, tf.roll(x, d.ints(2, -7, 7), [0, -1])
 
@@ -27,7 +39,11 @@ def reshape(d):
 def join(d):
     shape = [2, 6, *d.shape(0, 2)]
     x, y, rank = d.floats(shape), d.floats(shape), len(shape)
-    joined = tf.concat([x, y, x], d.axis(rank)), raw("Concat", d.int(0, rank - 1), [x, y]), tf.stack([x, y], d.axis(rank + 1))
+    joined = (
+        tf.concat([x, y, x], d.axis(rank)),
+        raw("Concat", d.int(0, rank - 1), [x, y]),
+        tf.stack([x, y], d.axis(rank + 1)),
+    )
     return *joined, *tf.unstack(x, axis=1), *tf.split(x, d.pick(2, 3), 1), *tf.split(y, [1, -1, 2], 1 - rank)
 
 
@@ -49,7 +65,13 @@ def strided_slice(d, _):
 def slice_by_data(d):
     x, at = d.floats([6, 5]), d.integers([], 0, 2)
     step = d.pick(1, 2, -1)
-    return x[:, at - 2], x[: at + 1], x[at + 2 :: step, 1:], tf.slice(x, [at, 1], [3, -1]), tf.slice(x, [1, at], [2, -1])
+    return (
+        x[:, at - 2],
+        x[: at + 1],
+        x[at + 2 :: step, 1:],
+        tf.slice(x, [at, 1], [3, -1]),
+        tf.slice(x, [1, at], [2, -1]),
+    )
 
 
 @case()
@@ -69,8 +91,16 @@ def blocks(d):
     x = d.floats([2, 6, 6, size * size * 2])
     paddings = [[edge, step - edge] for edge, step in zip(edges, block, strict=True)]
     batched = tf.space_to_batch(x, block, paddings)
-    old = raw("BatchToSpace", raw("SpaceToBatch", x, [[1, 1], [0, 2]], block_size=2) * 2, [[0, 1], [1, 0]], block_size=2)
-    return tf.nn.depth_to_space(x, size), tf.nn.space_to_depth(x, size), batched, tf.batch_to_space(batched + 1, block, paddings), old
+    old = raw(
+        "BatchToSpace", raw("SpaceToBatch", x, [[1, 1], [0, 2]], block_size=2) * 2, [[0, 1], [1, 0]], block_size=2
+    )
+    return (
+        tf.nn.depth_to_space(x, size),
+        tf.nn.space_to_depth(x, size),
+        batched,
+        tf.batch_to_space(batched + 1, block, paddings),
+        old,
+    )
 
 
 @case()
@@ -80,6 +110,12 @@ def generators(d):
     codes = tf.one_hot(ids, 4, 2.0, -1.0, d.pick(-1, d.int(0, len(shape))))
     ranges = tf.range(d.int(-2, 0), count * 3, d.int(1, 3)), tf.range(count, -1, -1), tf.range(0.5, 4.0, 0.7)
     return codes, *ranges, raw("LinSpace", d.floats([]), 3.0, d.int(1, 5)), tf.sequence_mask(ids, 5), tf.eye(count)
+
+
+@case()
+def ranges_by_data(d):
+    lengths = d.integers([3], 1, 5)
+    return tf.sequence_mask(lengths), tf.range(lengths[0], -1, -d.int(1, 2)), tf.range(0.0, d.uniform([], 1, 3), 0.5)
 
 
 @case()

@@ -150,6 +150,11 @@ impl Op {
         }
     }
 
+    /// The names in the op table, in no order.
+    pub fn names() -> Vec<&'static str> {
+        Op::readers().into_keys().collect()
+    }
+
     /// Whether all its operands and results are ranked tensors of a known element type.
     pub fn takes_only_tensors(&self) -> bool {
         use OpTag::*;

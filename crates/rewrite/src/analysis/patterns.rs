@@ -145,3 +145,20 @@ pub fn sizes_of(graph: View, value: Value) -> Option<Vec<Dim>> {
 pub fn has_size(graph: View, value: Value, size: Dim) -> bool {
     graph.full_type(value).as_tensor().is_some_and(|ty| ty.dims().contains(&size))
 }
+
+/// The symbols of the sizes that the data decides at `node`.
+pub fn data_sizes(node: Node) -> Vec<&'static str> {
+    let symbols = |value| node.view.ty(value).dims().iter().flat_map(|dim| dim.symbols()).collect::<Vec<_>>();
+    let is_new = |name: &&str| name.starts_with("count_") && !symbols(node.operand(0)).contains(name);
+    let is_sized_by_data = match node.op {
+        Op::LiteBuiltin(op) if op.kind == Code::Range => node
+            .view
+            .graph()
+            .steps()
+            .get(node.created().wrapping_sub(1))
+            .is_none_or(|step| step.stage != "legalize"),
+        Op::LiteBuiltin(op) => op.kind == Code::Slice,
+        _ => false,
+    };
+    if is_sized_by_data { symbols(node.result()).into_iter().filter(is_new).collect() } else { Vec::new() }
+}

@@ -84,6 +84,17 @@ impl<'e> Edit<'e> {
         values
     }
 
+    /// The one size that the data decides at the root. A symbol is at least 1, and this size may be 0.
+    pub fn data_size(&self) -> Dim {
+        Dim::symbol(&format!("count_{}", self.root.id.0)) - 1
+    }
+
+    /// 0, 1, … below `count`, an i32 scalar that depends on the data.
+    pub fn positions(&'e self, count: Val<'e>) -> Val<'e> {
+        let ty = TensorType::new(Elem::I32, [self.data_size()]);
+        self.kernel(lite::Builtin { kind: Code::Range }, &[self.size(0), count, self.size(1)], ty)
+    }
+
     /// Adds a LiteRT operator in exactly these types.
     pub fn kernel(&'e self, op: impl Into<Op>, operands: &[Val<'e>], ty: TensorType) -> Val<'e> {
         self.kernel_op(op, operands, 0..0, Fit::Values, &[ty])[0]
@@ -136,8 +147,7 @@ impl<'e> Val<'e> {
             return self.slice(axis, 0, *known);
         }
         let (edit, mut dims) = (self.edit, self.dims());
-        // A symbol is at least 1, and this size may be 0.
-        dims[axis] = Dim::symbol(&format!("count_{}", edit.root.id.0)) - 1;
+        dims[axis] = edit.data_size();
         let sizes = edit
             .sizes(vec![-1; dims.len()])
             .except(edit.iota(dims.len().into(), 0, 1).eq(axis as i64), count);

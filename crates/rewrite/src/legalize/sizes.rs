@@ -88,11 +88,7 @@ fn legalize_sizes(graph: View, op: Node<Sizes>) -> Outcome {
     };
     for name in op.sizes.iter().flat_map(|size| size.symbols()) {
         if !inputs.iter().any(|input| shows(input.id, name)) {
-            let slices = op
-                .parent()
-                .nodes()
-                .into_iter()
-                .filter(|node| *node.op == builtin(Code::Slice) && !shows(node.operand(0), name));
+            let slices = op.parent().nodes().into_iter().filter(|node| data_sizes(*node).contains(&name));
             inputs.extend(
                 slices.map(Node::result).find(|&value| shows(value, name)).map(|value| edit.of(value)),
             );

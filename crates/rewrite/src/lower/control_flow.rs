@@ -45,10 +45,7 @@ fn collect_symbols(region: Region, outer: &mut std::collections::BTreeSet<&'stat
     };
     for node in region.nodes() {
         symbols.extend(node.results().flat_map(of));
-        if matches!(node.op, Op::LiteBuiltin(op) if op.kind == Code::Slice) {
-            let is_new = |name: &&str| name.starts_with("count_") && !of(node.operand(0)).contains(name);
-            own.extend(of(node.result()).into_iter().filter(is_new));
-        }
+        own.extend(data_sizes(node));
         if let Op::Sizes(op) = node.op {
             symbols.extend(op.sizes.iter().flat_map(|dim| dim.symbols()));
         }

@@ -117,8 +117,10 @@ fn fix_input_shapes(graph: View, function: &Function, settings: &Settings) -> Ou
     let mut sizes: FxHashMap<&str, Dim> =
         settings.dims.iter().map(|(name, size)| (name.as_str(), (*size).into())).collect();
     let shape_of = |index| settings.shapes.iter().find(|(name, _)| names_input(function, index, name));
-    for (index, ty) in params.iter_mut().enumerate().filter(|(_, ty)| ty.as_tensor().is_none()) {
-        if let Some((elem, (_, shape))) = ty.elem().zip(shape_of(index)) {
+    for (index, ty) in params.iter_mut().enumerate() {
+        let may_have_any_rank = ty.as_tensor().is_none()
+            || function.input_attrs.get(index).is_some_and(|marks| marks.get("tf.any_rank").is_some());
+        if let Some((elem, (_, shape))) = ty.elem().zip(shape_of(index)).filter(|_| may_have_any_rank) {
             *ty = TensorType::fixed(elem, shape).into();
         }
     }

@@ -16,23 +16,35 @@ pub const RULES: &[Rule] = &[
     ),
 ];
 
+fn data_sized_range<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
+    let (start, step) = (op.ranked(0, 0..=0)?, op.ranked(2, 0..=0)?);
+    let span = op.ranked(1, 0..=0)? - start;
+    let count = match start.elem().is_float() {
+        true => (span / step).abs().unary(UnaryKind::Ceil),
+        false => (span.abs() + step.abs() - 1) / step.abs(),
+    };
+    let steps = op.edit.positions(count.convert(Elem::I32)).convert(start.elem());
+    Ok(steps * step + start)
+}
+
 fn lower_tf_generator<'e>(op: &Operator<'e>) -> Lowered<'e> {
     let edit = op.edit;
     Ok(vec![match op.kind {
-        "Const" => {
-            result_elem(op, 0)?;
-            edit.constant(
-                op.node
-                    .attrs
-                    .read("value")
-                    .map_err(|_| Skip::refused("its value is in a form that is not read"))?,
-            )
-        }
+        "Const" => match op.node.attrs.read("value") {
+            Ok(value) => edit.constant(value),
+            Err(_) => {
+                return Err(result_elem(op, 0)
+                    .err()
+                    .unwrap_or(Skip::refused("its value is in a form that is not read")));
+            }
+        },
         "Empty" => edit.scalar(result_elem(op, 0)?, 0).expand(&op.required_sizes(0, "shape")?),
         "Fill" => op.input(1)?.reshape([]).expand(&op.required_sizes(0, "dims")?),
         "ZerosLike" => edit.filled(&op.input(0)?.ty(), 0),
         "OnesLike" => edit.filled(&op.input(0)?.ty(), 1),
-        "Range" => range(op)?,
+        "Range" => range(op).or_else(|skip| {
+            if matches!(skip, Skip::Refused(_)) { data_sized_range(op) } else { Err(skip) }
+        })?,
         "LinSpace" => {
             let (start, count) = (op.input(0)?, size_at(op, 2, "num")?);
             let step = (op.input(1)? - start) / edit.size(count - 1).max(1).convert(start.elem());

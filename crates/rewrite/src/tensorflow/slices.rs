@@ -19,8 +19,7 @@ fn data_sized<'e>(
     (start, step): (Val<'e>, i64),
     count: Val<'e>,
 ) -> Result<Val<'e>, Skip> {
-    let own = Dim::symbol(&format!("count_{}", op.node.id.0)) - 1;
-    if x.dims().contains(&own) {
+    if x.dims().contains(&op.edit.data_size()) {
         let remedy = "use tf.slice with a fixed size, or tf.gather";
         return Err(Skip::with_remedy("its size depends on the data, along several axes", remedy));
     }

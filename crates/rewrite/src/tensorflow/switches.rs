@@ -229,7 +229,14 @@ impl<'g> Contexts<'g> {
         let here = params.iter().copied().zip(builder.open_region(&self.graph.types(params))?).collect();
         let mut built = Built { here, outer: Some(outer) };
         self.build(builder, &mut built, context, targets)?;
-        builder.location = owner.location().clone();
+        // The ops of a loop or branch share the scope of its `Exit` or `Merge`.
+        let scope = owner
+            .location()
+            .path
+            .as_deref()
+            .and_then(|path| path.rsplit_once('/'))
+            .map(|(scope, _)| scope.into());
+        builder.location = stepdown_ir::Location { path: scope, ..(**owner.location()).clone() }.into();
         Ok(builder.close_region(&built.all(targets, owner)?)?)
     }
 
