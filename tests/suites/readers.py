@@ -25,7 +25,6 @@ AS_SPELLED = re.compile(
     r"stablehlo\.(all_|async_|collective_|composite|custom_call|dynamic_broadcast|dynamic_conv|infeed|outfeed|recv"
     r"|reduce_scatter|rng|select_and_scatter|send|set_dimension_size|torch_index_select|unary_einsum)"
 )
-INVALID_ON_PURPOSE = "an initial value must be"
 
 
 def show(path, text=None, *options):
@@ -61,7 +60,7 @@ def unread_sections():
         for section in re.split(r"(?m)^// -----.*$", path.read_text()):
             if re.search(r"(?m)^\s*func\.func", section):
                 shown = show("-", section)
-                yield f"{path.name}: {shown}" if is_error(shown) and INVALID_ON_PURPOSE not in shown else ""
+                yield f"{path.name}: {shown}" if is_error(shown) else ""
 
 
 def rejected_by_mlir(paths):

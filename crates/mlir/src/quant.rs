@@ -5,7 +5,13 @@ use stepdown_ir::{Dim, Elem, Error, Grain, Quant, Result, Storage, TensorType};
 /// A tensor of `elem`, which is spelled as `!quant.uniform<i8<-127:127>:f32:0, {0.5, 0.25:3}>`.
 /// `None` for any other type, and for one that stands for other floats than f32.
 pub fn tensor_type(elem: &str, dims: &[Dim]) -> Result<Option<TensorType>> {
-    let Some(quant) = parse(elem) else { return Ok(None) };
+    let Some(mut quant) = parse(elem) else { return Ok(None) };
+    // As in a .tflite file, a single scale is for every channel.
+    if let (Grain::Axis(axis), 1) = (&quant.grain, quant.scales.len())
+        && dims.get(*axis).is_some_and(|&dim| dim != 1)
+    {
+        quant.grain = Grain::Tensor;
+    }
     let assumed = |(axis, dim): (usize, &Dim)| {
         dim.size().unwrap_or(if quant.grain == Grain::Axis(axis) { quant.scales.len() } else { 1 })
     };

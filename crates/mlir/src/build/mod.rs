@@ -13,7 +13,9 @@ use std::mem::take;
 use std::sync::Arc;
 use stepdown_ir::ops::Opaque;
 use stepdown_ir::ops::lite::{FILE_OPERATORS, KERNEL_OPTIONS};
-use stepdown_ir::{Attr, Attrs, Body, Builder, Error, Function, Graph, Op, Result, Type, TypeError, Value};
+use stepdown_ir::{
+    Attr, Attrs, Body, Builder, Elem, Error, Function, Graph, Op, Result, Type, TypeError, Value, Weight,
+};
 
 struct Reader {
     module: Module,
@@ -184,6 +186,14 @@ impl Reader {
         {
             (parts.results, parts.name) = (vec![value.ty().into()], "stablehlo.constant".into());
         }
+        // The values of an unsigned type are written as signless integers of the same bits.
+        if let ("tfl.pseudo_qconst", Some(Attr::Tensor(value)), [Type::Tensor(ty)]) =
+            (&*parts.name, parts.attrs.get("value"), &parts.results[..])
+            && (value.elem(), ty.elem) == (Elem::I8, Elem::U8)
+        {
+            let value = Weight::dense(value.read()?.reinterpreted(ty.elem));
+            parts.attrs = Attrs(vec![("value".into(), Attr::Tensor(value))]);
+        }
         spelling::respell(&mut parts.name, &mut parts.attrs);
         let values = self.add(parts).map_err(|error| {
             let mut error = Error::from(error);
@@ -215,6 +225,8 @@ impl Reader {
         let elem = |ty: Option<&Type>| ty.and_then(Type::as_tensor).map(|ty| ty.elem);
         let widens =
             elem(operands.first().map(|&value| self.builder.full_type(value))) != elem(results.first());
+        let last = operands.last().and_then(|&value| self.builder.full_type(value).as_tensor());
+        let starts_from_many = last.is_some_and(|initial| initial.rank() > 0);
         let chooses_kernel = self.attrs.get(FILE_OPERATORS).is_some()
             && KERNEL_OPTIONS.iter().any(|key| attrs.get(key).is_some());
         let typed = match Op::from_attrs(&name, attrs.clone()) {
@@ -227,6 +239,7 @@ impl Reader {
         let is_lenient = match &*name {
             "stablehlo.dynamic_conv" | "stablehlo.rng_bit_generator" => true,
             "stablehlo.select_and_scatter" if widens => true,
+            "stablehlo.reduce" if starts_from_many => true,
             _ => name.starts_with("tfl.") || !has_only_tensors,
         };
         match typed {

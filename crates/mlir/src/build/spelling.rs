@@ -32,6 +32,10 @@ fn respelled(name: &str) -> Option<String> {
 }
 
 pub fn respell(name: &mut Arc<str>, attrs: &mut Attrs) {
+    if matches!(&**name, "tfl.quantize" | "tfl.pseudo_qconst") {
+        // A copy of the result's type, and a note to TensorFlow's own passes.
+        attrs.0.retain(|(key, _)| !matches!(&**key, "qtype" | "volatile"));
+    }
     if matches!(&**name, "arith.constant" | "tfl.pseudo_const" | "tfl.pseudo_qconst")
         && matches!(attrs.get("value"), Some(Attr::Tensor(_)))
     {

@@ -263,8 +263,9 @@ impl Refiner {
         let types: Vec<Type> = operands.iter().map(|&operand| builder.full_type(operand).clone()).collect();
         if is_elementwise(&op) {
             let operands: Vec<&TensorType> = types.iter().filter_map(Type::as_tensor).collect();
-            let pairs = operands.windows(2).filter(|pair| pair[0].rank() == pair[1].rank());
-            let pairs = pairs.flat_map(|pair| pair[0].dims().iter().zip(pair[1].dims()));
+            let pairs = operands
+                .windows(2)
+                .flat_map(|pair| pair[0].dims().iter().rev().zip(pair[1].dims().iter().rev()));
             pairs.filter(|(a, b)| **a != 1 && **b != 1).for_each(|(&a, &b)| self.learn(a, b));
         }
         let is_loop = matches!(op, Op::While(_));
