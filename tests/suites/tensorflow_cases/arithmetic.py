@@ -27,7 +27,21 @@ def other_unary(d):
     return raw("Invert", x), raw("PopulationCount", x), ~(x > 0), tf.acosh(y), leaky, tf.ensure_shape(y, y.shape)
 
 
-@case("Add", "AddV2", "Atan2", "Div", "FloorDiv", "FloorMod", "Maximum", "Minimum", "Mod", "Mul", "RealDiv", "SquaredDifference", "Sub")
+@case(
+    "Add",
+    "AddV2",
+    "Atan2",
+    "Div",
+    "FloorDiv",
+    "FloorMod",
+    "Maximum",
+    "Minimum",
+    "Mod",
+    "Mul",
+    "RealDiv",
+    "SquaredDifference",
+    "Sub",
+)
 def binary(d, name):
     shape = d.shape()
     return raw(name, d.floats(shape) * 4, d.floats(d.partner(shape), fixed=True))
@@ -40,7 +54,18 @@ def with_zeros(d, name):
     return raw(name, x, y if name.endswith("Nan") else y + 0.5)
 
 
-@case("BitwiseAnd", "BitwiseOr", "BitwiseXor", "Div", "FloorDiv", "FloorMod", "LeftShift", "RightShift", "TruncateDiv", "TruncateMod")
+@case(
+    "BitwiseAnd",
+    "BitwiseOr",
+    "BitwiseXor",
+    "Div",
+    "FloorDiv",
+    "FloorMod",
+    "LeftShift",
+    "RightShift",
+    "TruncateDiv",
+    "TruncateMod",
+)
 def integer(d, name):
     shape, dtype = d.shape(), d.pick(np.int32, np.int64) if "Shift" not in name else np.int32
     return raw(name, d.integers(shape, -50, 50, dtype), d.integers(shape, -5, 20, dtype) * 2 + 1)

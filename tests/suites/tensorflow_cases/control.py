@@ -83,8 +83,13 @@ def compiled(build, *operands):
 @case("v1", "v2")
 def xla_convolution(d, version):
     numbers = xla_data_pb2.ConvolutionDimensionNumbers(
-        input_feature_dimension=1, input_spatial_dimensions=[2, 3], output_feature_dimension=3, output_spatial_dimensions=[1, 2],
-        kernel_input_feature_dimension=2, kernel_output_feature_dimension=3, kernel_spatial_dimensions=[0, 1],
+        input_feature_dimension=1,
+        input_spatial_dimensions=[2, 3],
+        output_feature_dimension=3,
+        output_spatial_dimensions=[1, 2],
+        kernel_input_feature_dimension=2,
+        kernel_output_feature_dimension=3,
+        kernel_spatial_dimensions=[0, 1],
     )
     groups = d.pick(1, 2)
     w, window = (
@@ -112,7 +117,10 @@ def xla_window(d, name):
 @case()
 def xla_movement(d):
     dot = xla_data_pb2.DotDimensionNumbers(
-        lhs_contracting_dimensions=[2], rhs_contracting_dimensions=[2], lhs_batch_dimensions=[0], rhs_batch_dimensions=[0]
+        lhs_contracting_dimensions=[2],
+        rhs_contracting_dimensions=[2],
+        lhs_batch_dimensions=[0],
+        rhs_batch_dimensions=[0],
     )
     rows = xla_data_pb2.GatherDimensionNumbers(
         offset_dims=[1, 2], collapsed_slice_dims=[1], start_index_map=[1], index_vector_dim=1
