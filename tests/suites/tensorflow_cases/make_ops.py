@@ -42,6 +42,9 @@ def write(name, number, folder):
         names = [tf.identity(y, f"output_{index}").op.name for index, y in enumerate(tf.nest.flatten(model))]
         values = session.run(tf.nest.flatten(expected), draw.feeds)
     needed = tf.compat.v1.graph_util.extract_sub_graph(graph.as_graph_def(), names + [x.op.name for x in draw.feeds])
+    if isinstance(built, dict) and "edit" in built:
+        built["edit"](needed)
+        form = "binary"
     folder = folder / f"{name}--{number}"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "frozen.pb").write_bytes(serialized(needed, form, list(draw.feeds), names))
@@ -50,7 +53,7 @@ def write(name, number, folder):
 
 
 def main():
-    for module in ("arithmetic", "control", "layers", "movement"):
+    for module in ("arithmetic", "control", "layers", "movement", "rarities"):
         importlib.import_module(module)
     folder, draws, patterns = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:] or ["*"]
     failures = 0
