@@ -1,5 +1,5 @@
 // The interpreter in Chromium on one thread: SIMD kernels against the plain ones, and against LiteRT.js.
-// A run of ours reads and packs its weights each time, as a check does.
+// The first run reads and packs the weights, as a check does. Later ones keep them, as calibration does.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -29,7 +29,7 @@ export async function* kernels() {
   fs.cpSync(path.join(ROOT, "pkg/wasm"), site, { recursive: true });
   fs.writeFileSync(path.join(site, "index.html"), "<!doctype html>");
   const folder = path.join(LAB, "web/kernels");
-  const singles = fs.readdirSync(folder).filter((name) => name.endsWith(".tflite") && !name.includes("int8"));
+  const singles = fs.readdirSync(folder).filter((name) => name.endsWith(".tflite"));
   const { browser, url, stop } = await start(site);
   for (const name of [...singles, "mobilenet_v2", "torch_resnet18", "minilm"]) {
     yield* await attempt("kernels", path.basename(name, ".tflite"), async () => {

@@ -70,7 +70,7 @@ pub fn is_out_of_budget(error: &Error) -> bool {
 const OP_COST: u64 = 1000;
 /// Calls and regions within each other. Each level takes room on the stack.
 const MAX_DEPTH: usize = 128;
-const LOOP_CACHE_BYTES: usize = if cfg!(target_family = "wasm") { 384 << 20 } else { 512 << 20 };
+const LOOP_CACHE_BYTES: usize = if cfg!(target_family = "wasm") { 384 << 20 } else { 1 << 30 };
 
 pub struct Machine<'g, 'w> {
     pub view: View<'g>,
@@ -264,11 +264,13 @@ impl<'g, 'w> Machine<'g, 'w> {
             return Ok(array.clone());
         }
         let array = load_array(weight)?;
-        if *bytes + array.held_bytes() <= LOOP_CACHE_BYTES {
-            *bytes += array.held_bytes();
-            cache.insert(weight.clone(), array.clone());
+        // With what products pack it into.
+        let needed = array.held_bytes().saturating_mul(if array.elem() == Elem::F32 { 2 } else { 1 });
+        if needed > LOOP_CACHE_BYTES - *bytes {
+            return Ok(array);
         }
-        Ok(array)
+        *bytes += needed;
+        Ok(cache.entry(weight.clone()).or_insert(array.remembering()).clone())
     }
 
     /// Runs an op that makes tensors from tensors.
@@ -280,7 +282,7 @@ impl<'g, 'w> Machine<'g, 'w> {
         captures: Vec<Vec<Datum>>,
     ) -> Result<Vec<Datum>> {
         if let [Datum::Weight(table), Datum::Array(indices)] = &operands[..]
-            && (self.loop_cache.is_none() || table.byte_size() > LOOP_CACHE_BYTES as u64 / 4)
+            && (self.loop_cache.is_none() || table.byte_size() > LOOP_CACHE_BYTES as u64 / 16)
             && looks_up_rows(node.op)
             && let Some(rows) = load_rows(table, indices)?
         {

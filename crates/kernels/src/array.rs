@@ -2,6 +2,7 @@
 
 use crate::copy::copy;
 use crate::layout::{Layout, inverse};
+use crate::panels::Memo;
 use stepdown_tensor::{Elem, Scalar, Tensor};
 
 #[derive(Clone, Debug)]
@@ -9,6 +10,7 @@ pub struct Array {
     /// Its own shape means nothing here.
     pub(crate) buffer: Tensor,
     pub(crate) layout: Layout,
+    pub(crate) memo: Option<Memo>,
 }
 
 /// How a window moves along one axis, and how far apart its elements are.
@@ -20,7 +22,7 @@ pub struct Step {
 
 impl From<Tensor> for Array {
     fn from(buffer: Tensor) -> Array {
-        Array { layout: Layout::row_major(buffer.shape()), buffer }
+        Array { layout: Layout::row_major(buffer.shape()), buffer, memo: None }
     }
 }
 

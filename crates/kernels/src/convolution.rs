@@ -2,6 +2,7 @@
 
 use crate::gemm::{limit, load, store};
 use crate::layout::Layout;
+use crate::panels::Use;
 use crate::product::{accumulator, multiply};
 use crate::{Array, Finish, Kernels, Step, convert, winograd};
 use rten_simd::ops::{BitOps, NumOps};
@@ -37,7 +38,9 @@ pub fn convolve(
         && input.elem() == Elem::F32
         && kernels == Kernels::Simd
         && winograd::pays(input.shape(), outputs)
-        && let Some(result) = winograd::convolve(&input, filter.clone(), finish)
+        && let Some(result) = filter
+            .clone()
+            .with_panels(Use::Winograd, |filter, panels| winograd::convolve(&input, filter, finish, panels))
     {
         return convert(result.into(), elem);
     }
@@ -48,11 +51,12 @@ pub fn convolve(
         [rank + 1].into_iter().chain(0..=rank).chain(rank + 3..2 * rank + 3).chain([rank + 2]).collect();
     let windows = split.windows(1, &window, steps).transposed(&order);
     let order: Vec<usize> = [rank + 1].into_iter().chain(0..=rank).chain([rank + 2]).collect();
-    let filter =
-        filter.reshaped(&[&window[..], &[depth, groups, outputs / groups]].concat()).transposed(&order);
 
     let (early, late) = if groups == 1 { (finish, Finish::default()) } else { (Finish::default(), finish) };
-    let grouped = multiply(&windows, filter, [1, rank + 1], early, kernels);
+    let grouped = filter.with_panels(Use::Filter(groups), |filter, panels| {
+        let filter = filter.reshaped(&[&window[..], &[depth, groups, outputs / groups]].concat());
+        multiply(&windows, filter.transposed(&order), [1, rank + 1], early, kernels, panels)
+    });
     let shape = [&grouped.shape()[1..rank + 2], &[outputs]].concat();
     let order: Vec<usize> = (1..rank + 2).chain([0, rank + 2]).collect();
     convert(late.apply(grouped.transposed(&order).reshaped(&shape)), elem)

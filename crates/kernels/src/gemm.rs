@@ -5,6 +5,7 @@
 
 use crate::Finish;
 use crate::copy::{Plane, transpose};
+use crate::panels::{LINE, Panels};
 use crate::product::{Product, Run};
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
@@ -13,12 +14,11 @@ use std::ops::Range;
 /// A packed block is at most 256 KiB, to stay in the second-level cache.
 const DEPTH: usize = 256;
 const WIDTH: usize = 256;
-/// The most floats in a row of a tile, and in a cache line.
+/// The most floats in a row of a tile.
 const WIDEST: usize = 64;
-const LINE: usize = 16;
 
-/// Overwrites `result`. `panels` is scratch space.
-pub(crate) fn gemm(product: &Product<f32>, finish: Finish, result: &mut [f32], panels: &mut Vec<f32>) {
+/// Overwrites `result`.
+pub(crate) fn gemm(product: &Product<f32>, finish: Finish, result: &mut [f32], panels: &mut Panels) {
     Gemm { product, finish, result, panels }.dispatch();
 }
 
@@ -26,7 +26,7 @@ struct Gemm<'a> {
     product: &'a Product<'a, f32>,
     finish: Finish<'a>,
     result: &'a mut [f32],
-    panels: &'a mut Vec<f32>,
+    panels: &'a mut Panels,
 }
 
 impl SimdOp for Gemm<'_> {
@@ -95,10 +95,6 @@ impl Gemm<'_> {
         let reach = product.runs.iter().map(|run| run.offset + run.length).max().unwrap_or(0);
         assert!(product.rows.iter().all(|row| row + reach <= product.lhs.len()));
 
-        let deepest: usize = blocks[0].iter().map(|run| run.length).sum();
-        panels.resize(deepest * total.min(WIDTH).next_multiple_of(WIDEST) + LINE, 0.0);
-        let aligned = panels.as_ptr().align_offset(4 * LINE).min(LINE);
-        let panels = &mut panels[aligned..];
         // A narrow last panel takes a narrower tile.
         let width_for = |columns: usize| match columns.div_ceil(lanes) {
             vectors @ (1 | 2) => vectors * lanes,
@@ -110,7 +106,8 @@ impl Gemm<'_> {
             let mut done = 0;
             for (index, runs) in blocks.iter().enumerate() {
                 let depth: usize = runs.iter().map(|run| run.length).sum();
-                for columns in strips() {
+                let (panels, is_packed) = panels.next(depth * (end - first).next_multiple_of(WIDEST));
+                for columns in strips().filter(|_| !is_packed) {
                     let width = width_for(columns.len());
                     let panel = &mut panels[(columns.start - first) * depth..][..depth * width];
                     pack(product, done..done + depth, columns, panel, width);

@@ -16,6 +16,7 @@ mod gemm;
 mod layout;
 mod math;
 mod movement;
+mod panels;
 mod product;
 mod quantized;
 mod random;

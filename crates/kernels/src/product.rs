@@ -2,6 +2,7 @@
 
 use crate::gemm::gemm;
 use crate::layout::{Layout, Walk};
+use crate::panels::{Panels, Use};
 use crate::{Arith, Array, Kernels, arith, clamp, convert};
 use bytemuck::Pod;
 use stepdown_tensor::{Complex, Elem, Tensor};
@@ -80,7 +81,8 @@ pub fn contract(
     if depth.steps != [1] || lhs.layout.strides.iter().any(|&stride| stride < 0) {
         lhs = lhs.dense().into();
     }
-    convert(multiply(&lhs, convert(rhs, accumulator(elem)), ranks, finish, kernels), elem)
+    let product = |rhs, panels: &mut _| multiply(&lhs, rhs, ranks, finish, kernels, panels);
+    convert(convert(rhs, accumulator(elem)).with_panels(Use::Product(ranks), product), elem)
 }
 
 /// `rhs` as `[batch.., k, n]`, with a stride of 1 along `k` or `n`.
@@ -109,6 +111,7 @@ pub(crate) fn multiply(
     ranks: [usize; 2],
     finish: Finish,
     kernels: Kernels,
+    panels: &mut Panels,
 ) -> Array {
     let ([batch, depth], elem) = (ranks, lhs.elem());
     let free = lhs.rank() - depth;
@@ -124,8 +127,7 @@ pub(crate) fn multiply(
     let batches = Batches { lhs, rhs: &rhs, rows: &rows, runs: &runs };
     match (elem, kernels) {
         (Elem::F32, Kernels::Simd) => {
-            let mut panels = Vec::new();
-            batches.each(&mut result, |product, result| gemm(product, finish, result, &mut panels));
+            batches.each(&mut result, |product, result| gemm(product, finish, result, panels));
             return result.into();
         }
         (Elem::F32, _) => batches.plain(&mut result, |a: f32, b, c| a * b + c),

@@ -3,6 +3,7 @@
 //! Larger tiles would save more, but round ten times worse, which would blunt the check.
 
 use crate::gemm::{gemm, limit, load, store};
+use crate::panels::Panels;
 use crate::product::{Product, Run};
 use crate::{Array, Finish};
 use rten_simd::ops::{BitOps, NumOps};
@@ -20,15 +21,23 @@ pub(crate) fn pays(input: &[usize], outputs: usize) -> bool {
 }
 
 /// None if a result is not finite: differences of infinities would be NaN where the plain sum is not.
-pub(crate) fn convolve(input: &Tensor, filter: Array, finish: Finish) -> Option<Tensor> {
+pub(crate) fn convolve(input: &Tensor, filter: Array, finish: Finish, panels: &mut Panels) -> Option<Tensor> {
     let ([batch, height, width, _], outputs) = (shape_of(input), filter.shape()[3]);
     let mut result = Tensor::zeros(Elem::F32, [batch, height - 2, width - 2, outputs]);
     // The filter is transformed in the order in which it lies.
     let outputs_last = filter.layout.strides[3] == 1;
     let filter = if outputs_last { filter.dense() } else { filter.transposed(&[3, 0, 1, 2]).dense() };
-    Winograd { input, filter: filter.data(), outputs_last, outputs, finish, result: result.data_mut() }
-        .dispatch()
-        .then_some(result)
+    Winograd {
+        input,
+        filter: filter.data(),
+        outputs_last,
+        outputs,
+        finish,
+        panels,
+        result: result.data_mut(),
+    }
+    .dispatch()
+    .then_some(result)
 }
 
 fn shape_of(input: &Tensor) -> [usize; 4] {
@@ -41,6 +50,7 @@ struct Winograd<'a> {
     outputs_last: bool,
     outputs: usize,
     finish: Finish<'a>,
+    panels: &'a mut Panels,
     result: &'a mut [f32],
 }
 
@@ -107,12 +117,12 @@ impl SimdOp for Winograd<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) -> bool {
-        let Winograd { input, filter, outputs_last, outputs, finish, result } = self;
+        let Winograd { input, filter, outputs_last, outputs, finish, panels, result } = self;
         let ([batch, height, width, channels], input) = (shape_of(input), input.data::<f32>());
         let (ops, lanes) = (isa.f32(), isa.f32().len());
 
         // `[channels, 16, outputs]` or `[outputs, 16, channels]`.
-        let mut weights = vec![0.0; 16 * channels * outputs];
+        let mut weights = vec![0.0; if panels.rewind() { 0 } else { 16 * channels * outputs }];
         let (length, line, tap) = if outputs_last {
             (outputs, outputs, channels * outputs)
         } else {
@@ -142,7 +152,7 @@ impl SimdOp for Winograd<'_> {
         let block = tiles.len().div_ceil(tiles.len().div_ceil(BLOCK));
         let (mut spread, mut sums) = (vec![0.0; block * 16 * channels], vec![0.0; 16 * block * outputs]);
         let rows: Vec<usize> = (0..block).map(|tile| tile * 16 * channels).collect();
-        let (mut panels, mut poison) = (Vec::new(), ops.zero());
+        let mut poison = ops.zero();
         for tiles in tiles.chunks(block) {
             for (&[n, y, x], target) in tiles.iter().zip(spread.chunks_exact_mut(16 * channels)) {
                 // Past the edge it repeats a pixel, which reaches only outputs that are not stored.
@@ -165,16 +175,17 @@ impl SimdOp for Winograd<'_> {
             }
 
             let plane = tiles.len() * outputs;
+            panels.rewind();
             for (point, sums) in sums.chunks_exact_mut(plane).take(16).enumerate() {
                 let product = Product {
                     lhs: &spread[point * channels..],
                     rows: &rows[..tiles.len()],
                     runs: &[Run { offset: 0, length: channels }],
-                    rhs: &weights[point * length..],
+                    rhs: weights.get(point * length..).unwrap_or_default(),
                     steps: if outputs_last { [16 * length, 1] } else { [1, 16 * length] },
                     columns: outputs,
                 };
-                gemm(&product, Finish::default(), sums, &mut panels);
+                gemm(&product, Finish::default(), sums, panels);
             }
 
             for (index, &[n, y, x]) in tiles.iter().enumerate() {

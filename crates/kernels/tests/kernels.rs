@@ -234,3 +234,30 @@ fn a_unique_buffer_is_reused() {
     let scaled = arith(Arith::Mul, Array::from(weights).transposed(&[1, 0]), scales);
     assert_eq!(scaled.transposed(&[1, 0]).dense().bytes().as_ptr(), address);
 }
+
+#[test]
+fn a_weight_that_remembers_its_packing_gives_the_same_each_time() {
+    let (filter, matrix) = (quarters(&[3, 3, 40, 34], 1), quarters(&[300, 300], 2));
+    let kept = [&filter, &matrix].map(|weight| weight.clone().remembering());
+    for (round, size) in [34, 5, 16, 5, 34].into_iter().enumerate() {
+        let results = |[filter, matrix]: [&Array; 2], kernels| {
+            let image = |channels| quarters(&[1, size, size, channels], round as u64);
+            let steps = [Step { stride: 1, dilation: 1 }; 2];
+            let layer = |channels| {
+                convolve(image(channels), filter.clone(), &steps, Elem::F32, Finish::default(), kernels)
+            };
+            let product =
+                |rhs| contract(quarters(&[size, 300], 3), rhs, [0, 1], Elem::F32, Finish::default(), kernels);
+            let piece = matrix.clone().sliced(1, 10 * round, 20, 1);
+            [
+                layer(40),
+                layer(80),
+                product(matrix.clone()),
+                product(matrix.clone().transposed(&[1, 0])),
+                product(piece),
+            ]
+            .map(|result| numbers(&result))
+        };
+        assert!(results(kept.each_ref(), Kernels::Simd) == results([&filter, &matrix], Kernels::Plain));
+    }
+}

@@ -7,8 +7,8 @@ use crate::source::{self, Readable};
 use crate::tensors;
 use js_sys::{Function, Uint32Array};
 use stepdown::Model;
-use stepdown::eval::{self, Kernels, RunOptions};
-use stepdown::ir::{Error, ErrorKind, OpId};
+use stepdown::eval::{self, Kernels, RunOptions, Runner};
+use stepdown::ir::{Error, ErrorKind, OpId, Scalar, Value};
 use stepdown::mlir::{self, Style};
 use stepdown_debugger::{History, Opened, Rule, Tensors};
 use stepdown_layout::Item;
@@ -22,6 +22,7 @@ pub struct Session {
     /// The last answers that took long, with their questions, for paging through them.
     found: Option<((usize, String), Vec<Item>)>,
     tensors: Option<Tensors>,
+    runner: Runner,
     expectation: Option<eval::Expectation>,
 }
 
@@ -207,26 +208,27 @@ impl Session {
         ]))
     }
 
-    /// Runs the model on inputs full of ones, for the benchmark of the kernels.
+    /// Runs the model on inputs full of ones, for the benchmark of the kernels. SIMD runs keep the
+    /// weights between them, as calibration does.
     #[wasm_bindgen(js_name = runOnOnes)]
-    pub fn run_on_ones(&self, simd: bool) -> Answer<()> {
-        let view = self.history().view(0);
-        let options = RunOptions {
-            kernels: if simd { Kernels::Simd } else { Kernels::Plain },
-            ..RunOptions::default()
+    pub fn run_on_ones(&mut self, simd: bool) -> Answer<()> {
+        let view = self.opened.history().view(0);
+        let entry =
+            *view.entries().first().ok_or_else(|| Error::input("the model has no public function"))?;
+        let ones = |&param: &Value| {
+            let shape: Vec<usize> = view.ty(param).dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
+            stepdown::Tensor::splat(view.ty(param).elem, shape, Scalar::Int(1))
         };
-        for entry in view.entries() {
-            let types = view
-                .region(entry.region)
-                .params()
-                .iter()
-                .filter_map(|&value| view.full_type(value).as_tensor());
-            let ones = |ty: &stepdown::ir::TensorType| {
-                let shape: Vec<usize> = ty.dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
-                stepdown::Tensor::splat(ty.elem, shape, stepdown::ir::Scalar::Int(1))
-            };
-            eval::run(view, entry, &types.map(ones).collect::<Vec<_>>(), options)?;
-        }
+        let inputs: Vec<_> = view.region(entry.region).params().iter().map(ones).collect();
+        match simd {
+            true => self.runner.run(view, &inputs, &|_| false, &mut |_, _| {}),
+            false => eval::run(
+                view,
+                entry,
+                &inputs,
+                RunOptions { kernels: Kernels::Plain, ..RunOptions::default() },
+            ),
+        }?;
         Ok(())
     }
 }
