@@ -33,7 +33,14 @@ fn teller(listener: &Function) -> impl FnMut(stepdown::Progress) {
 
 impl Session {
     fn of(opened: Opened) -> Session {
-        Session { opened, blocked: Vec::new(), found: None, tensors: None, expectation: None }
+        Session {
+            opened,
+            blocked: Vec::new(),
+            found: None,
+            tensors: None,
+            expectation: None,
+            runner: Runner::default(),
+        }
     }
 
     fn history(&self) -> History<'_> {
