@@ -48,7 +48,8 @@ def test_report(folder):
     status, report = report_of(folder, "--check-steps")
     assert (status, report["status"], report["check"]["verdict"]) == (0, "converted", "matches")
     assert report["bytes"] == (folder / "out.tflite").stat().st_size
-    assert report["signatures"][0]["inputs"][0] == {"name": "x", "element": "f32", "shape": ["b", "3"]}
+    port = {"name": "x", "element": "f32", "shape": ["b", "3"], "scale": None, "zero_point": None}
+    assert report["signatures"][0]["inputs"][0] == port
     assert len(report["step_checks"]) == report["steps"] == sum(rule["count"] for rule in report["rules"]) > 0
 
 
