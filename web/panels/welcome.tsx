@@ -17,7 +17,10 @@ export function Welcome() {
           <Icon name="upload" />
           <div>
             <strong>Drop a model anywhere on this page</strong>
-            <p>MLIR, a JAX export, ONNX, a SavedModel folder or a frozen graph. Two models, or a log of passes, are compared.</p>
+            <p>
+              MLIR, a JAX export, ONNX, a SavedModel folder or a frozen graph. Two models, or a log of passes, are
+              compared.
+            </p>
           </div>
           <button onClick={openEditor}>Paste MLIR</button>
           <button class="primary" onClick={() => document.getElementById("model-file")?.click()}>
