@@ -23,3 +23,15 @@ func.func @cluster(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 //> -   return %2 : tensor<2x3xf32>
 //> - }) : tensor<2x3xf32>
 //> + %3 = tf.Neg %0 : tensor<2x3xf32>
+
+func.func @launch(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %y = "tf_device.launch"() ({
+    %z = tf.LegacyCall %x {f = @square} : tensor<2x3xf32>
+    tf_device.return %z : tensor<2x3xf32>
+  }) : () -> tensor<2x3xf32>
+  return %y : tensor<2x3xf32>
+}
+func.func private @square(%x: tensor<2x3xf32>) -> (tensor<2x3xf32>) {
+  %y = tf.Square %x : tensor<2x3xf32>
+  return %y : tensor<2x3xf32>
+}

@@ -18,3 +18,15 @@ func.func @running_total(%x: tensor<2xf32>) -> tensor<2xf32> {
 }
 //> refused: a result may depend on the variable
 //> not converted: cannot convert `tf.AssignVariableOp`: it changes a variable, and a converted model keeps no state
+
+func.func @counters(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %up = stablehlo.constant dense<0.0> : tensor<2xf32> loc("up")
+  %down = stablehlo.constant dense<1.0> : tensor<2xf32> loc("down")
+  tf.AssignAddVariableOp %up, %x
+  tf.AssignSubVariableOp %down, %x
+  return %x : tensor<2xf32>
+}
+//> - %1 = stablehlo.constant dense<0.0> : tensor<2xf32>
+//> - tf.AssignAddVariableOp %1, %0
+//> - %2 = stablehlo.constant dense<1.0> : tensor<2xf32>
+//> - tf.AssignSubVariableOp %2, %0

@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT, SUITE = Path(__file__).parents[2], Path(os.environ["STEPDOWN_LAB"]) / "suites/converter-rewrites"
 DRAW = ["cargo", "run", "-q", "--profile", "quick", "-p", "stepdown-debugger", "--example", "draw", "--"]
-LEAST_SHARE = 0.7
+LEAST_SHARE = 0.83
 
 
 def write_modules(folder):

@@ -204,19 +204,17 @@ pub fn why_not(view: View, op: OpId) -> Vec<(&'static RuleInfo, Refusal)> {
     // What the later stages make is never raised.
     let maker = view.graph().steps().get(view.node(op).created().wrapping_sub(1));
     let is_early = maker.is_none_or(|step| matches!(step.stage, "prepare" | "import" | "raise"));
+    let node = view.node(op);
+    let is_foreign = crate::import::is_foreign(node.op);
     let verdict = |(stage, rule): (&str, &'static Rule)| {
         let Action::Op { apply, .. } = rule.action else { return None };
         (is_early || stage != "raise").then_some(())?;
-        if let Err(Skip::Refused(refusal)) = apply(view.node(op)) {
-            Some((&rule.info, refusal))
-        } else {
-            None
-        }
+        (!is_foreign || matches!(stage, "prepare" | "import")).then_some(())?;
+        if let Err(Skip::Refused(refusal)) = apply(node) { Some((&rule.info, refusal)) } else { None }
     };
-    let node = view.node(op);
     // Rules count on what the first stages leave: no size that is unknown, and no tensor that is empty.
     if !view.contains(op)
-        || !crate::import::is_foreign(node.op)
+        || !is_foreign
             && node
                 .inputs()
                 .chain(node.results())

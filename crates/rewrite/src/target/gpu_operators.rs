@@ -64,6 +64,7 @@ fn broadcast_by_product(graph: View, broadcast: Node<BroadcastInDim>) -> Outcome
 }
 
 fn expand_gpu_operands(graph: View, node: Node) -> Outcome {
+    matches!(node.op, Op::Select(_) | Op::LiteBatchMatmul(_)).matched()?;
     let wanted = |index: usize| {
         let (own, dims) = (graph.ty(node.operand(index)).dims(), node.ty().dims());
         match node.op {
