@@ -35,3 +35,10 @@ func.func private @square(%x: tensor<2x3xf32>) -> (tensor<2x3xf32>) {
   %y = tf.Square %x : tensor<2x3xf32>
   return %y : tensor<2x3xf32>
 }
+//> - %2 = tf.LegacyCall %0 {f = @square} : tensor<2x3xf32>
+//> + %2 = tf.Square %0 : tensor<2x3xf32>
+//> - %3 = tf_device.launch ({
+//> -   %2 = tf.Square %0 : tensor<2x3xf32>
+//> -   return %2 : tensor<2x3xf32>
+//> - }) : tensor<2x3xf32>
+//> + %3 = tf.Square %0 : tensor<2x3xf32>

@@ -26,7 +26,7 @@ fn varint(bytes: &mut &[u8]) -> Option<usize> {
 fn each_entry(
     table: &[u8],
     mut handle: &[u8],
-    visit: &mut dyn FnMut(&[u8], &[u8]) -> Option<()>,
+    visit: &mut impl FnMut(&[u8], &[u8]) -> Option<()>,
 ) -> Option<()> {
     const UNCOMPRESSED: u8 = 0;
     const MAX_KEY: usize = 4096;

@@ -93,10 +93,10 @@ fn count<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
 fn stitch<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {
     let (all, half) = (op.all_inputs()?, op.node.operands().len() / 2);
     let (mut sources, mut rows, mut taken) = (std::collections::BTreeMap::new(), Vec::new(), 0i64);
-    for index in 0..half {
+    for (index, indices) in all.iter().enumerate().take(half) {
         let places = op.integers(index, "indices")?.unwrap_or_default();
-        let data = op.ranked(half + index, all[index].rank()..)?;
-        rows.push(data.reshape([&[places.len().into()], &data.dims()[all[index].rank()..]].concat()));
+        let data = op.ranked(half + index, indices.rank()..)?;
+        rows.push(data.reshape([&[places.len().into()], &data.dims()[indices.rank()..]].concat()));
         sources.extend(places.iter().copied().zip(taken..));
         taken += places.len() as i64;
     }
