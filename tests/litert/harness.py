@@ -46,7 +46,7 @@ def convert(folder: Path, text, *options):
 
 
 def run_stepdown(model: Path, inputs):
-    np.savez(model.with_name("x.npz"), **{f"input_{i}": x for i, x in enumerate(inputs)})
+    np.savez(model.with_name("x.npz"), *inputs)
     done = stepdown("run", model, "--inputs", model.with_name("x.npz"), "-o", model.with_name("y.npz"))
     if done.returncode:
         return done.stderr

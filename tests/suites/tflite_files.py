@@ -7,6 +7,7 @@ text. Where stepdown evaluates, optimizes or raises it, the results must be Lite
 """
 
 import os
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -17,6 +18,8 @@ from ai_edge_litert.interpreter import Interpreter
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "litert"))
 from harness import KERNELS, in_child, run_stepdown, stepdown
+
+OUTCOMES = ("passed", "refused", "unjudged", "failed")
 
 
 def sample(slot, random):
@@ -86,6 +89,7 @@ def trials(model, folder):
         return
     original = in_child(lambda: invoke(model), "LiteRT")
     if isinstance(original, str):
+        print(f"{model.parent.name}/{model.name}: LiteRT does not run it: {original[:80]!r}")
         yield "saved as text", converted(text, other) or "passed"
         return
     inputs, outputs, others, signatures = original
@@ -103,6 +107,9 @@ def trials(model, folder):
         result = run_stepdown(path, inputs) if all(x.dtype.kind != "S" for x in inputs) else "cannot be evaluated"
         if isinstance(result, str):
             return "refused" if "cannot be evaluated" in result else result
+        # Its BATCH_MATMUL takes weights with a scale for each column to have a scale of 0.
+        if "tfl.batch_matmul" in shown.stdout and is_quantized(shown.stdout) and not any(map(np.any, outputs)):
+            return "unjudged"
         return mismatch(result, outputs, tolerance) or "passed"
 
     yield "same results", judged(first, 0)
@@ -110,7 +117,10 @@ def trials(model, folder):
     yield "run", evaluated(first)
     failure = converted(model, other, "--optimize")
     yield "optimize", "refused" if "cannot convert" in failure else failure or judged(other, tolerance)
-    failure = stepdown("raise", model, "-o", text).stderr
+    names = re.findall(r'%\d+: \S+[^%]*?stepdown.name = "([^"]*)"', shown.stdout.split(") ->")[0])
+    shapes = [f"--shape={name}={'x'.join(map(str, x.shape))}" for name, x in zip(names, inputs, strict=False)]
+    done = stepdown("raise", model, "-o", text, *(shapes if "?x" in shown.stdout else []))
+    failure = done.stderr if done.returncode else ""
     yield "raise", "refused" if "cannot raise" in failure else failure or rejection(text) or evaluated(text)
 
 
@@ -136,11 +146,11 @@ def main():
     for model in models:
         with tempfile.TemporaryDirectory() as folder:
             for trial, outcome in trials(model, Path(folder)):
-                counts[trial, outcome if outcome in ("passed", "refused") else "failed"] += 1
+                counts[trial, outcome if outcome in OUTCOMES else "failed"] += 1
                 if outcome != "passed":
                     print(f"{model.parent.name}/{model.name}: {trial}: {outcome[:300]}", flush=True)
     for trial in dict.fromkeys(trial for trial, _ in counts):
-        print(f"{trial:14}", *(f"{counts[trial, kind]:4} {kind}" for kind in ("passed", "refused", "failed")))
+        print(f"{trial:14}", *(f"{counts[trial, kind]:4} {kind}" for kind in OUTCOMES))
     return any(kind == "failed" for _, kind in counts)
 
 

@@ -92,8 +92,12 @@ impl<'g> Machine<'g, '_> {
             return self.compute(Node { op: &typed, ..node }, operands, Vec::new());
         }
 
-        // A sparse constant holds the integers themselves.
         let name = op.name.trim_start_matches("tfl.");
+        let is_integer = node.inputs().next().is_some_and(|input| quantized::quant_of(view, input).is_some());
+        if is_integer && (name.ends_with("lstm") || name == "svdf") {
+            return Err(unknown(", whose integer kernel rounds in its own way,"));
+        }
+        // A sparse constant holds the integers themselves.
         let in_reals = name != "sparse_constant";
         let real_type = |ty: stepdown_ir::TensorType| {
             if in_reals && ty.quant().is_some() { ty.with_elem(Elem::F32) } else { ty }

@@ -177,7 +177,7 @@ pub(crate) static PASSES: &[Pass] = &[
 /// What follows the first stages when the goal is StableHLO for other tools.
 pub(crate) static TO_STABLEHLO: &[Pass] = &[
     pass!("raise": raise::RULES, raise::EXPANDING),
-    pass!("raise": prepare::functions::LATE_RULES, raise::plain::RULES),
+    pass!("raise": prepare::functions::LATE_RULES, quantized::types::RULES, raise::plain::RULES),
 ];
 
 /// Every rule once, with the first stage it runs in.

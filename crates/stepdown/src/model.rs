@@ -159,7 +159,10 @@ impl Model {
         self.graph.attrs = attrs;
         written?;
         let mut report = Report::new(options);
-        if options.check {
+        if options.check && self.graph.source().nodes().any(tflite::is_hybrid_layer) {
+            let reason = "LiteRT rounds the inputs of layers with quantized weights as it runs, and StableHLO does not";
+            self.warnings.push(format!("the result was not checked: {reason}"));
+        } else if options.check {
             self.check(
                 &stepdown_mlir::read(out.read_back()?).map_err(unreadable)?,
                 options,

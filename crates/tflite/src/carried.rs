@@ -22,6 +22,8 @@ pub const SPARSE_CONSTANT: &str = "tfl.sparse_constant";
 
 pub const CUSTOM_CODE: &str = "custom_code";
 pub const CUSTOM_OPTIONS: &str = "custom_options";
+/// The scale and the zero point of a result that is declared float, but that an integer kernel fills.
+pub const RESULT_GRID: &str = "result_grid";
 pub const INTERMEDIATES: &str = "intermediates";
 
 pub fn is_tensor(op: &Op) -> bool {
@@ -87,4 +89,11 @@ pub fn operator_version(node: Node) -> Result<u32, String> {
 pub fn is_writable(node: Node) -> bool {
     node.view.graph().is_from_tflite()
         && (!node.is_counted() || is_tensor(node.op) || operator_version(node).is_ok())
+}
+
+/// Whether `node` multiplies floats by quantized weights.
+pub fn is_hybrid_layer(node: Node) -> bool {
+    let is_layer = ["conv", "fully_connected", "matmul"].iter().any(|kind| node.name().contains(kind));
+    let is_float = |result| node.view.full_type(result).as_tensor().is_some_and(|ty| ty.elem.is_float());
+    is_layer && node.name().starts_with("tfl.") && node.is_quantized() && node.results().all(is_float)
 }

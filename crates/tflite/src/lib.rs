@@ -9,6 +9,6 @@ mod schema;
 pub mod support;
 mod write;
 
-pub use carried::{is_writable, operator_version};
+pub use carried::{is_hybrid_layer, is_writable, operator_version};
 pub use read::{is_tflite, read};
 pub use write::{Layout, port_names, signature_key, write};

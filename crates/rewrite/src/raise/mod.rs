@@ -63,14 +63,11 @@ pub fn is_open(ty: &Type) -> bool {
 
 /// The f32 that a quantized value stands for.
 fn real(x: Val) -> Val {
-    let ty = x.ty();
-    let Some(quant) = ty.quant() else { return x };
-    let is_in_stablehlo = quant.storage.bits <= 32
-        && !matches!(quant.grain, stepdown_ir::Grain::Blocks(_))
-        && quant.scales.iter().all(|&scale| scale >= f32::MIN_POSITIVE);
-    match x.weight() {
-        Some(integers) if !is_in_stablehlo => x.edit.constant(integers).dequantize(quant.clone()),
-        _ => x.edit.add_typed(Uniform { kind: UniformKind::Dequantize }, &[x], ty.with_elem(Elem::F32)),
+    match x.ty().quant() {
+        Some(_) => {
+            x.edit.add_typed(Uniform { kind: UniformKind::Dequantize }, &[x], x.ty().with_elem(Elem::F32))
+        }
+        None => x,
     }
 }
 

@@ -38,6 +38,10 @@ fn lstm<'e>(op: &Operator<'e>) -> Lowered<'e> {
         op.optional(19).is_some() && !op.flag("diagonal_recurrent_tensors"),
         "this kind of LSTM is not known"
     );
+    require!(
+        op.node.view.ty(op.node.operand(0)).quant().is_none(),
+        "its integer kernel rounds in its own way"
+    );
     let plus = |x: Val<'e>, index: usize| op.optional(index).map_or(x, |bias| x + bias);
     let clipped = |x: Val<'e>, option| match op.float(option, 0.0) {
         limit if limit > 0.0 => x.max(-limit).min(limit),

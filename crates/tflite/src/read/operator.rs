@@ -1,12 +1,12 @@
 //! Operators. One is typed if the op table can say all that it does, and opaque otherwise.
 
 use super::{Reader, Scope, entry, flexible, options, tensor};
-use crate::carried::{self, CUSTOM_CODE, CUSTOM_OPTIONS};
+use crate::carried::{self, CUSTOM_CODE, CUSTOM_OPTIONS, RESULT_GRID};
 use crate::schema::{self, Kind, operator::*};
 use stepdown_flat::Table;
 use stepdown_ir::ops::lite::KERNEL_OPTIONS;
 use stepdown_ir::ops::{Constant, Opaque};
-use stepdown_ir::{Attr, Attrs, Body, Elem, Op, Result, Tensor, Value, Weight};
+use stepdown_ir::{Attr, Attrs, Body, Elem, Op, Real, Result, Storage, Tensor, Type, Value, Weight};
 
 #[derive(Default)]
 struct Settings {
@@ -35,6 +35,22 @@ impl Reader<'_> {
         let mut settings = self.settings(&name, operator, code_table, scope)?;
         if name == "RESHAPE" {
             self.shape_operand(&mut settings, &mut operands)?;
+        }
+
+        let is_quantized =
+            |&value| self.builder.full_type(value).as_tensor().is_some_and(|ty| ty.quant().is_some());
+        if let (Some(&result), [Type::Tensor(ty)]) = (outputs.first(), &results[..])
+            && ty.elem == Elem::F32
+            && name != "DEQUANTIZE"
+            && operands.first().is_some_and(is_quantized)
+            && let Some(quant) =
+                self.quant(scope.tensors[result as usize], Storage::of(Elem::U8), &scope.tensors)?
+            && let Some((scale, zero_point)) = quant.uniform()
+        {
+            settings.changed.push(RESULT_GRID);
+            settings
+                .attrs
+                .push(RESULT_GRID, Attr::List(vec![Attr::Float(Real(scale.into())), Attr::Int(zero_point)]));
         }
 
         let first =

@@ -85,6 +85,18 @@ impl Model {
             self.weights.len() as u32
         })
     }
+
+    /// Gives all operators of a kind the highest of their versions, which is all that the reader keeps.
+    pub fn unify_versions(&mut self) {
+        let mut highest = FxHashMap::<String, u32>::default();
+        for _ in 0..2 {
+            for operator in self.subgraphs.iter_mut().flat_map(|subgraph| &mut subgraph.operators) {
+                let version = highest.entry(crate::carried::key(&operator.op)).or_default();
+                *version = operator.version.max(*version);
+                operator.version = *version;
+            }
+        }
+    }
 }
 
 impl Slot {

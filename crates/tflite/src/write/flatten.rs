@@ -2,14 +2,14 @@
 
 use super::file::{Model, Operator, Signature, Slot, Subgraph};
 use super::{port_names, signature_key};
-use crate::carried::{self, NO_VALUE, SPARSE_CONSTANT, VARIABLE};
+use crate::carried::{self, NO_VALUE, RESULT_GRID, SPARSE_CONSTANT, VARIABLE};
 use crate::{schema, support};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use stepdown_ir::ops::lite::{Builtin, Code, Shape};
 use stepdown_ir::{
-    Attr, Attrs, Dim, Elem, Error, Function, Grain, Node, Op, Region, Result, Scalar, Tensor, TensorType,
-    Value, View, Weight,
+    Attr, Attrs, Dim, Elem, Error, Function, Grain, Node, Op, Quant, Real, Region, Result, Scalar, Storage,
+    Tensor, TensorType, Value, View, Weight,
 };
 
 /// Metadata about the positions of buffers, tensors or operators, which are new in every file.
@@ -29,6 +29,9 @@ pub fn model(view: View) -> Result<Model> {
     for function in view.functions().filter(|function| view.graph().is_from_tflite() && !function.public) {
         let subgraph = model.subgraph(view.region(function.region), "unused", false)?;
         model.subgraphs.push(subgraph);
+    }
+    if view.graph().is_from_tflite() {
+        model.unify_versions();
     }
     model.description = attrs.read(carried::DESCRIPTION).unwrap_or("Converted by stepdown".into());
     for (name, data) in carried::dict(attrs, carried::METADATA).iter().flat_map(|metadata| &metadata.0) {
@@ -171,6 +174,15 @@ impl Model {
                         op.attrs.read::<Weight>("data").map_or(0, |data| self.buffer(&data, &data.ty()));
                     slot.is_variable = node.name() == VARIABLE;
                     slot.sparsity = (node.name() == SPARSE_CONSTANT).then(|| op.attrs.clone());
+                }
+                Op::Opaque(op)
+                    if let Ok([scale, zero_point]) = op.attrs.read::<Vec<Real>>(RESULT_GRID).as_deref() =>
+                {
+                    slot.ty = slot.ty.with_quant(Quant::per_tensor(
+                        Storage::of(Elem::U8),
+                        scale.0 as f32,
+                        zero_point.0 as i64,
+                    ));
                 }
                 _ => {}
             }

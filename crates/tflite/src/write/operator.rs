@@ -59,7 +59,8 @@ impl Encoder {
             fields.push((CUSTOM_OPTIONS, self.vector(&data.read()?)));
         }
         let is_stored = |key: &str| {
-            [carried::CUSTOM_CODE, carried::CUSTOM_OPTIONS, carried::INTERMEDIATES].contains(&key)
+            [carried::CUSTOM_CODE, carried::CUSTOM_OPTIONS, carried::INTERMEDIATES, carried::RESULT_GRID]
+                .contains(&key)
                 || options.is_some_and(|options| options.fields.iter().any(|field| field.name == key))
         };
         if let Some((key, _)) =
