@@ -31,6 +31,12 @@ addEventListener("drop", (event) => {
 addEventListener("hashchange", () => void followLink());
 void followLink();
 
+// `npx stepdown view` has a new address each time, for which a copy would be of no use.
+if (import.meta.env.PROD && "serviceWorker" in navigator && !location.hash.startsWith("#open=")) {
+  // Where the browser refuses, as some do in private windows, the page only needs its network.
+  addEventListener("load", () => void navigator.serviceWorker.register("./offline.js").catch(() => {}));
+}
+
 Core.prepare();
 EXAMPLES[0]
   ?.load()

@@ -67,15 +67,17 @@ class Sink implements RangeReader {
   }
 }
 
+export const FILE_OPTIONS: readonly string[] = ["inputs", "weights", "calibration", "recipe"];
+
 /** Options as the core takes them: plain values, and the files apart. */
 export async function settings<File>(options: Options<File>, open: (file: File) => Promise<Readable>) {
-  const { inputs, weights, calibration, recipe, ...rest } = options;
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const files = [];
-  for (const [key, file] of Object.entries({ inputs, weights, calibration, recipe })) {
+  for (const [key, file] of given.filter(([key]) => FILE_OPTIONS.includes(key)) as [string, File][]) {
     const name = typeof file === "string" ? file : file instanceof globalThis.File ? file.name : key;
-    if (file !== undefined) files.push({ key, name, source: await open(file) });
+    files.push({ key, name, source: await open(file) });
   }
-  return { values: Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)), files };
+  return { values: Object.fromEntries(given.filter(([key]) => !FILE_OPTIONS.includes(key))), files };
 }
 
 export type Settings = Awaited<ReturnType<typeof settings>>;

@@ -3,6 +3,8 @@
 import fs from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type MessagePort, parentPort, Worker } from "node:worker_threads";
+import type { Endpoint } from "comlink";
 import type { RangeReader } from "./bridge.js";
 
 export async function compile(): Promise<WebAssembly.Module> {
@@ -38,4 +40,18 @@ export function openPath(path: string | URL, sibling?: string): RangeReader & { 
     },
     close: () => fs.closeSync(file),
   };
+}
+
+export function spawn(onError: (error: Error) => void): { endpoint: Endpoint; terminate(): void } {
+  // The caller's own flags, such as --input-type, are not for this file.
+  const worker = new Worker(new URL("./worker.js", import.meta.url), { execArgv: [] }).on("error", onError);
+  const events = new EventTarget();
+  worker.on("message", (data: unknown) => events.dispatchEvent(new MessageEvent("message", { data })));
+  const postMessage = (data: unknown, moved?: unknown[]) => worker.postMessage(data, moved as MessagePort[]);
+  return { endpoint: Object.assign(events, { postMessage }), terminate: () => void worker.terminate() };
+}
+
+/** In a worker, the thread that started it. */
+export function parent(): Endpoint {
+  return parentPort as unknown as Endpoint;
 }

@@ -61,6 +61,34 @@ export interface Progress {
   fraction: number;
 }
 
+/** One rewrite. */
+export interface Step {
+  /** From 1. */
+  number: number;
+  rule: string;
+  stage: string;
+  /** What the rule does, in a sentence. */
+  summary: string;
+  /** How many ops the graph has after it. */
+  ops: number;
+}
+
+/** Elements in row-major order. Booleans are bytes, and 16-bit floats come and go as 32-bit ones. */
+export interface Tensor {
+  data:
+    | Float32Array
+    | Float64Array
+    | Int8Array
+    | Int16Array
+    | Int32Array
+    | BigInt64Array
+    | Uint8Array
+    | Uint16Array
+    | Uint32Array
+    | BigUint64Array;
+  shape: number[];
+}
+
 export interface Location {
   /** The layer path, such as `ResNet/Conv_0/add`. */
   path: string | null;

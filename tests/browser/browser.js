@@ -34,7 +34,7 @@ export async function start(folder = path.join(ROOT, "dist")) {
     await browser.close();
     server.close();
   }
-  return { browser, url: `http://127.0.0.1:${server.address().port}${PREFIX}`, stop };
+  return { browser, server, url: `http://127.0.0.1:${server.address().port}${PREFIX}`, stop };
 }
 
 /** Waits until the picture of `wanted` (any of step, mode, cards) is drawn, and returns what was. */

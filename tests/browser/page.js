@@ -15,13 +15,18 @@ export function examplePath(name) {
   return path.join(ROOT, "web/examples", `${name}.mlir`);
 }
 
-/** A test with a fresh page, which must throw nothing and ask no other origin. */
+/** A test with a fresh page, which must throw nothing, keep to its policy and ask no other origin. */
 export function pageTest(name, body, options = {}) {
   test(name, async () => {
     const page = await site.browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
     const faults = [];
     page.setDefaultTimeout(Number(process.env.STEPDOWN_TEST_TIMEOUT ?? 60_000));
     page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      // Chromium's own editing gives inserted text a style attribute, which no script of ours asked for.
+      const isOurs = message.location().url.endsWith(".js") || !message.text().startsWith("Applying inline style");
+      if (/Content Security Policy/.test(message.text()) && isOurs) faults.push(message.text());
+    });
     page.on(
       "request",
       (request) =>

@@ -265,3 +265,11 @@ def test_the_full_text_is_the_same_model(folder):
         (folder / "model.mlir").write_text(text)
         shown = stepdown("show", "model.mlir", "--full", "--step", step).stdout
         assert difference(run_litert(convert(folder, shown), [X], "builtin"), [X @ weights]) == ""
+
+
+def test_completions():
+    script = stepdown("completions", "bash").stdout
+    probe = (
+        'COMP_WORDS=(stepdown convert --sha); COMP_CWORD=2; _stepdown stepdown --sha convert; echo "${COMPREPLY[@]}"'
+    )
+    assert subprocess.check_output(["bash"], input=f"{script}\n{probe}", text=True) == "--shape\n"

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { convert, StepdownError, toCArray } from "stepdown";
-import { build } from "vite";
+import { pathToFileURL } from "node:url";
+import { convert, raise, rewrite, run, StepdownError, toCArray } from "stepdown";
 import { optionList } from "../../pkg/wasm/core.js";
-import { ROOT, start } from "../browser/browser.js";
+import { ROOT } from "../browser/browser.js";
 import {
   fromCommandLine,
   heavyModel,
+  longModel,
   onnxWithExternalData,
   SAVED_MODEL,
   savedModelFolder,
@@ -110,31 +110,44 @@ test("a failure says where it is, and the next conversion works", async () => {
   assert.equal((await convert(MODEL)).report.status, "converted");
 });
 
-test("the packed package works in a browser, through a bundler", async () => {
-  const app = path.join(SCRATCH, "app");
-  const installed = path.join(app, "node_modules/stepdown");
-  fs.mkdirSync(installed, { recursive: true });
-  const archive = execFileSync("npm", ["pack", "--silent", "--pack-destination", SCRATCH], {
-    cwd: ROOT,
-    encoding: "utf8",
-  }).trim();
-  execFileSync("tar", ["-xf", path.join(SCRATCH, archive), "-C", installed, "--strip-components=1"]);
-  fs.writeFileSync(
-    path.join(app, "index.html"),
-    '<script type="module">import { convert } from "stepdown"; window.convert = convert;</script>',
-  );
-  await build({ root: app, base: "./", configFile: false, logLevel: "error" });
+test("a signal ends a conversion that is under way", async () => {
+  const { tflite } = await convert(pathToFileURL(MODEL), { signal: new AbortController().signal });
+  assert.ok((await bytesOf(tflite)).equals(fromCommandLine(MODEL)));
+  await assert.rejects(convert(MODEL, { signal: AbortSignal.abort() }), { name: "AbortError" });
+  await assert.rejects(convert(Buffer.from("func.func"), { signal: AbortSignal.timeout(60_000) }), StepdownError);
 
-  const { browser, url, stop } = await start(path.join(app, "dist"));
-  try {
-    const page = await browser.newPage();
-    await page.goto(url);
-    const size = await page.evaluate(
-      async (text) => (await window.convert(new Blob([text]))).tflite.size,
-      fs.readFileSync(MODEL, "utf8"),
-    );
-    assert.equal(size, fromCommandLine(MODEL).length);
-  } finally {
-    await stop();
-  }
+  const [controller, phases] = [new AbortController(), []];
+  const onProgress = ({ phase }) => (phases.push(phase), controller.abort());
+  const long = Buffer.from(longModel(50_000));
+  await assert.rejects(convert(long, { signal: controller.signal, onProgress }), { name: "AbortError" });
+  assert.deepEqual([...new Set(phases)], ["rewrite"]);
 });
+
+for (const [where, signal] of [["here"], ["in a worker", new AbortController().signal]]) {
+  test(`stepping ${where} shows each rewrite, and its text converts`, async () => {
+    const history = await rewrite(MODEL, { signal });
+    const fusion = history.steps.find(({ rule }) => rule === "fuse_activation");
+    assert.equal(history.error, null);
+    assert.match(await history.diff(fusion.number), /^\+ .*RELU/m);
+    const { report } = await convert(Buffer.from(await history.text(fusion.number, { full: true })));
+    assert.equal(report.source_ops, fusion.ops);
+    await assert.rejects(history.diff(0), RangeError);
+    history.close();
+    await assert.rejects(history.text(0), /closed/);
+  });
+
+  test(`running ${where} takes inputs in order or by name, also of a raised .tflite`, async () => {
+    const t = "tensor<2xf32>";
+    const model = Buffer.from(`func.func @main(%a: ${t} loc("a"), %b: ${t} loc("b")) -> ${t} {
+      %y = stablehlo.subtract %a, %b : ${t}
+      return %y : ${t}
+    }`);
+    const [a, b] = [Float32Array.of(9, 5, 3).subarray(1), Float64Array.of(1, 2)].map((data) => ({ data, shape: [2] }));
+    const expected = [{ name: "output_0", element: "f32", shape: [2], data: Float32Array.of(4, 1) }];
+    const { mlir, check } = await raise((await convert(model)).tflite, { signal });
+    assert.equal(check.verdict, "matches");
+    assert.deepEqual(await run(model, [a, b], { signal }), expected);
+    assert.deepEqual(await run(mlir, { b, a }, { signal }), expected);
+    await assert.rejects(run(model, [a, { ...b, shape: [3] }], { signal }), { kind: "usage" });
+  });
+}

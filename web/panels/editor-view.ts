@@ -5,6 +5,7 @@ import { Decoration, EditorView, keymap, lineNumbers, MatchDecorator, ViewPlugin
 import type { Failure } from "stepdown";
 import { subject } from "../state/model";
 import { problem } from "../state/problem";
+import styles from "../styles/editor.css?inline";
 import { TOKEN, tokenKind } from "./text";
 
 const PAUSE_MS = 250;
@@ -35,7 +36,12 @@ function marksFor(failure: Failure | null, text: Text): Diagnostic[] {
 }
 
 /** Returns how to take it down again. */
-export function mountEditor(parent: HTMLElement, onChange: (text: string) => void): () => void {
+export function mountEditor(host: HTMLElement, onChange: (text: string) => void): () => void {
+  // In a document CodeMirror adds a style element, which the content security policy forbids.
+  const parent = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(styles);
+  parent.adoptedStyleSheets = [sheet];
   let [timer, known] = [0, subject.peek()?.text];
   const view = new EditorView({
     parent,

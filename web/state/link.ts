@@ -55,8 +55,19 @@ export async function copyLink(): Promise<void> {
   }
 }
 
+/** The files that `npx stepdown view` serves beside the page, by their number. */
+async function openServed(names: string[]): Promise<void> {
+  async function file(name: string, index: number): Promise<File> {
+    const response = await fetch(`./files/${index}`);
+    if (!response.ok) throw new Error(`${name} is no longer there; run \`npx stepdown view\` again`);
+    return new File([await response.blob()], name);
+  }
+  if (names[0]) await openSubject({ files: await Promise.all(names.map(file)) });
+}
+
 export async function followLink(): Promise<void> {
   const fields = new URLSearchParams(location.hash.slice(1));
+  if (fields.has("open")) return openServed(fields.getAll("open")).catch(fail);
   const [name, packed, disable] = [fields.get("example"), fields.get("mlir"), fields.getAll("disable")];
   const example = EXAMPLES.find((candidate) => candidate.name === name);
   if (name === null && packed === null) return;

@@ -131,6 +131,9 @@ async function run(next: Subject, keepPlace: boolean, converts: boolean): Promis
     });
   } catch (error) {
     if (error instanceof Stopped) return;
+    // After a trap the worker's memory cannot be trusted, so a new one shows the source.
+    if (status.value.phase === "converting") await run(next, false, false);
+    if (subject.value !== next) return;
     fail(error);
     status.value = { phase: "failed" };
   } finally {

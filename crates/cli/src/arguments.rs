@@ -2,6 +2,7 @@
 
 use crate::{input, pictures};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
 use std::path::PathBuf;
 use stepdown::{OPTIONS, OptionInfo, OptionKind, Options, Result};
 
@@ -86,6 +87,9 @@ pub fn command() -> Command {
         .args([model(), step("The step to show, or the `last`"), full().requires("step")])
         .args(options(|info| info.affects_result || info.key == "check_steps"))
         .args(options(|info| info.key == "inputs").map(|arg| arg.requires("check_steps")));
+    let completions = Command::new("completions")
+        .about("Print the script with which a shell completes this command")
+        .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)));
     Command::new("stepdown")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Converts StableHLO, TensorFlow and ONNX models to LiteRT, shows every rewrite, and checks the numbers")
@@ -99,7 +103,14 @@ pub fn command() -> Command {
             show,
             steps,
             Command::new("rules").about("List the rewrite rules"),
+            completions,
         ])
+}
+
+pub fn print_completions(matches: &ArgMatches) -> Result<()> {
+    let (shell, mut script) = (*matches.get_one::<Shell>("shell").expect("a shell is required"), Vec::new());
+    clap_complete::generate(shell, &mut command(), "stepdown", &mut script);
+    Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
 }
 
 /// The options that the command has, with their files opened.

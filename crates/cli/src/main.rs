@@ -23,6 +23,7 @@ fn main() -> ExitCode {
         "raise" => session.raise(),
         "run" => session.run(),
         "show" => session.show(),
+        "completions" => arguments::print_completions(arguments),
         "steps" => session.steps(),
         _ => commands::rules(),
     };

@@ -90,6 +90,7 @@ pub struct ProgressLine {
     is_shown: bool,
 }
 
+const BAR_LENGTH: usize = 24;
 const ERASE_LINE: &str = "\r\x1b[K";
 
 impl ProgressLine {
@@ -101,7 +102,9 @@ impl ProgressLine {
     pub fn show(&mut self, progress: Progress) {
         if self.next.is_some_and(|next| next <= Instant::now()) {
             let Progress { phase, detail, fraction } = progress;
-            _ = write!(io::stderr(), "{ERASE_LINE}{phase}: {detail} {:.0}%", 100.0 * fraction);
+            let done = (fraction.clamp(0.0, 1.0) * BAR_LENGTH as f32) as usize;
+            let bar = painted(&io::stderr(), GREEN, &"━".repeat(done)) + &"─".repeat(BAR_LENGTH - done);
+            _ = write!(io::stderr(), "{ERASE_LINE}{bar} {:3.0}%  {phase}: {detail}", 100.0 * fraction);
             (self.next, self.is_shown) = (Some(Instant::now() + Duration::from_millis(50)), true);
         }
     }

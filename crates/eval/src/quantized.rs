@@ -54,6 +54,10 @@ pub fn is_in_reals(node: Node) -> bool {
 /// A weight stays a recipe, so that a loop dequantizes it once.
 pub fn real_operands(node: Node, operands: Vec<Datum>) -> Vec<Datum> {
     let real = |(value, datum)| match (quant_of(node.view, value), datum) {
+        // The integer kernel saturates at zero, where the float one gives NaN.
+        (Some(grid), Datum::Array(array)) if node.name() == "tfl.rsqrt" => {
+            Datum::Array(stepdown_kernels::clamp(dequantize(array, grid), f32::MIN_POSITIVE, f32::INFINITY))
+        }
         (Some(grid), Datum::Array(array)) => Datum::Array(dequantize(array, grid)),
         (Some(grid), Datum::Weight(weight)) => {
             let (op, shape) =

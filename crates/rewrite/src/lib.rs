@@ -68,7 +68,8 @@ pub struct Settings {
 impl Settings {
     /// Unless something asks for a change, a `.tflite` is written as it was read.
     fn changes_tflite(&self) -> bool {
-        self.optimize || !(self.shapes.is_empty() && self.dims.is_empty() && self.weights.is_empty())
+        let is_fixed = !(self.shapes.is_empty() && self.dims.is_empty() && self.weights.is_empty());
+        self.optimize || self.for_gpu || is_fixed || !self.channels_last.is_empty()
     }
 }
 

@@ -37,7 +37,8 @@ fn keep_current(list: &str, folder: &Path, install: impl FnOnce() -> Result<()>)
 pub fn npm_packages() -> Result<()> {
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
     keep_current("package-lock.json", &root().join("node_modules"), || {
-        command(npm).args(["ci", "--include=dev", "--loglevel=error"]).run()
+        // The package's own `prepare` script would start this again.
+        command(npm).args(["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]).run()
     })
 }
 
@@ -74,6 +75,13 @@ pub fn browser() -> Result<PathBuf> {
         node_tool("playwright-core/cli.js").args(["install", "chromium"]).run()?;
     }
     find().context("found no browser; install Chromium, or name one in $CHROMIUM")
+}
+
+/// None where it cannot be installed; its test is then skipped, and says so.
+pub fn firefox() -> Option<PathBuf> {
+    let find = || ["firefox-esr", "firefox"].into_iter().find_map(find_program);
+    let install = || install_system_package("firefox-esr").ok().and_then(|()| find());
+    env::var_os("FIREFOX").map(PathBuf::from).or_else(find).or_else(install)
 }
 
 /// Needs root, or sudo without a password.

@@ -67,8 +67,7 @@ fn litert(profile: Profile) -> Result<()> {
 }
 
 fn package(profile: Profile) -> Result<()> {
-    build::cli(profile)?;
-    build::package(profile)?;
+    build::everything(profile)?;
     node_tests(profile, "tests/package")
 }
 
@@ -87,5 +86,6 @@ fn node_tests(profile: Profile, folder: &str) -> Result<()> {
         .args(files)
         .env("STEPDOWN", profile.cli())
         .env("CHROMIUM", setup::browser()?)
+        .env("FIREFOX", setup::firefox().unwrap_or_default())
         .run()
 }

@@ -132,8 +132,10 @@ fn fix_input_shapes(graph: View, function: &Function, settings: &Settings) -> Ou
     }
     let fix = |dim: Dim| dim.substitute(&|name| sizes.get(name).copied());
     for (ty, (name, shape)) in given() {
-        let (wanted, known) =
-            (ty.with_dims(shape.iter().map(|&size| size.into())), ty.with_dims(ty.dims().iter().copied().map(fix)));
+        let (wanted, known) = (
+            ty.with_dims(shape.iter().map(|&size| size.into())),
+            ty.with_dims(ty.dims().iter().copied().map(fix)),
+        );
         if known.meet(&wanted).is_none() {
             let error = Error::usage(format!("input `{name}` is {known}, which cannot be fixed to {wanted}"));
             return Err(error.help("only symbolic dimensions can be fixed, and each to one size").into());

@@ -50,6 +50,15 @@ fn cumsum<'e>(op: &Operator<'e>, x: Val<'e>) -> Result<Val<'e>, Skip> {
 
 fn segments<'e>(op: &Operator<'e>, x: Val<'e>, kind: BinaryKind) -> Result<Val<'e>, Skip> {
     let (ids, count) = (op.ranked(1, ..=x.rank())?, op.required_sizes(2, "num_segments")?);
+    // Google's converter multiplies sizes this way.
+    if let (Some(sizes), Some(ids), Some(count), 1, BinaryKind::Multiply) =
+        (x.sizes(), ids.sizes(), count.first().and_then(|count| count.size()), x.rank(), kind)
+        && ids.iter().all(|id| id.constant().is_some())
+        && count <= sizes.len()
+    {
+        let product = |segment| sizes.iter().zip(&ids).filter(|(_, id)| id.size() == Some(segment)).map(|(&size, _)| size).product();
+        return Ok(op.edit.holding((0..count).map(product).collect(), &TensorType::fixed(x.elem(), &[count])));
+    }
     let start = match neutral_element(kind, x.elem()).matched()? {
         Scalar::Float(start) => Scalar::Float(start.clamp(f32::MIN.into(), f32::MAX.into())),
         start => start,

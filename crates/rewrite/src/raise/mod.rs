@@ -6,6 +6,7 @@ mod control_flow;
 mod elementwise;
 mod indexing;
 mod layers;
+mod lists;
 mod movement;
 pub mod plain;
 mod recurrent;
@@ -18,6 +19,7 @@ use stepdown_ir::{ErrorKind, Op};
 pub const RULES: &[Rule] = &[
     rule!(raise_builtin, Rounding, "A basic LiteRT operator, or any on constants, is StableHLO again."),
     rule!(infer_builtin_shapes, Exact, "An operator that stays has the shapes of its expansion."),
+    lists::WRITING,
     control_flow::TYPING,
     control_flow::RAISING,
 ];
@@ -154,7 +156,18 @@ fn raise_quantized_builtin(_: View, node: Node) -> Outcome {
     expanded(node, replace_stored)
 }
 
-fn infer_builtin_shapes(_: View, node: Node) -> Outcome {
+/// A StableHLO op from the file infers its own shapes, once those of its operands are known.
+fn inferred_again(graph: View, node: Node) -> Outcome {
+    let (operands, declared) = (graph.types(&node.operands()), node.result_types());
+    let types = node.retyped(&operands, &node.regions().collect::<Vec<_>>(), &declared).ok();
+    let (edit, types) = (Edit::at(node), types.filter(|types| !types.iter().any(is_open)).matched()?);
+    edit.replace_all(&edit.copy_root(&node.bodies(), &types))
+}
+
+fn infer_builtin_shapes(graph: View, node: Node) -> Outcome {
+    if !node.name().starts_with("tfl.") && node.takes_only_tensors() && node.result_types().iter().any(is_open) {
+        return inferred_again(graph, node);
+    }
     builtin_name(node)
         .filter(|_| node.regions().len() == 0 && node.result_types().iter().any(is_open))
         .matched()?;
