@@ -56,8 +56,17 @@ fn segments<'e>(op: &Operator<'e>, x: Val<'e>, kind: BinaryKind) -> Result<Val<'
         && ids.iter().all(|id| id.constant().is_some())
         && count <= sizes.len()
     {
-        let product = |segment| sizes.iter().zip(&ids).filter(|(_, id)| id.size() == Some(segment)).map(|(&size, _)| size).product();
-        return Ok(op.edit.holding((0..count).map(product).collect(), &TensorType::fixed(x.elem(), &[count])));
+        let product = |segment| {
+            sizes
+                .iter()
+                .zip(&ids)
+                .filter(|(_, id)| id.size() == Some(segment))
+                .map(|(&size, _)| size)
+                .product()
+        };
+        return Ok(op
+            .edit
+            .holding((0..count).map(product).collect(), &TensorType::fixed(x.elem(), &[count])));
     }
     let start = match neutral_element(kind, x.elem()).matched()? {
         Scalar::Float(start) => Scalar::Float(start.clamp(f32::MIN.into(), f32::MAX.into())),

@@ -23,11 +23,14 @@ fn raise_list_write(graph: View, node: Node<lite::Concatenation>) -> Outcome {
     };
     let ([list, start, size], [same, resume, rest]) = slice(before).zip(slice(after)).matched()?;
     let is_all = |value, number| graph.splat(value) == Some(Scalar::Int(number));
-    (node.axis == 0 && list == same && is_all(start, 0) && is_all(rest, -1) && !node.is_quantized()).matched()?;
+    (node.axis == 0 && list == same && is_all(start, 0) && is_all(rest, -1) && !node.is_quantized())
+        .matched()?;
     let (position, next) = leading(graph, size, -1).zip(leading(graph, resume, 0)).matched()?;
     let (from, step) = graph.binary(next, BinaryKind::Add).matched()?;
     let (whole, part) = (graph.ty(list), graph.ty(row));
-    let fits = whole.rank() > 0 && !whole.dims().contains(&Dim::UNKNOWN) && part.dims() == [&[Dim::ONE], &whole.dims()[1..]].concat();
+    let fits = whole.rank() > 0
+        && !whole.dims().contains(&Dim::UNKNOWN)
+        && part.dims() == [&[Dim::ONE], &whole.dims()[1..]].concat();
     (graph.unreshaped(from) == position && is_all(step, 1) && fits).matched()?;
     let edit = Edit::at(node);
     edit.replace(edit.of(list).with_row(0, edit.of(position).reshape([]), edit.of(row)))

@@ -165,7 +165,10 @@ fn inferred_again(graph: View, node: Node) -> Outcome {
 }
 
 fn infer_builtin_shapes(graph: View, node: Node) -> Outcome {
-    if !node.name().starts_with("tfl.") && node.takes_only_tensors() && node.result_types().iter().any(is_open) {
+    if !node.name().starts_with("tfl.")
+        && node.takes_only_tensors()
+        && node.result_types().iter().any(is_open)
+    {
         return inferred_again(graph, node);
     }
     builtin_name(node)
