@@ -122,8 +122,6 @@ def xla_movement(d):
         lhs_batch_dimensions=[0],
         rhs_batch_dimensions=[0],
     )
-        lhs_contracting_dimensions=[2], rhs_contracting_dimensions=[2], lhs_batch_dimensions=[0], rhs_batch_dimensions=[0]
-    )  # fmt: skip
     rows = xla_data_pb2.GatherDimensionNumbers(
         offset_dims=[1, 2], collapsed_slice_dims=[1], start_index_map=[1], index_vector_dim=1
     )
