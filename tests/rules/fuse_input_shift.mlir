@@ -19,8 +19,8 @@ func.func @dense(%x: tensor<3x2xf32>) -> tensor<3x3xf32> {
 //> - %9 = stablehlo.add %7, %8 : tensor<3x2xf32>
 //> - %11 = stablehlo.constant dense<[0.3, 0.1, -1.7]> : tensor<3xf32>
 //> - %12 = tfl.fully_connected %9, %10, %11 : tensor<3x3xf32>
-//> + %23 = stablehlo.constant dense<[0.64, -0.50999993, -0.69000006]> : tensor<3xf32>
-//> + %12 = tfl.fully_connected %7, %10, %23 : tensor<3x3xf32>
+//> + %35 = stablehlo.constant dense<[0.64, -0.50999993, -0.69000006]> : tensor<3xf32>
+//> + %12 = tfl.fully_connected %7, %10, %35 : tensor<3x3xf32>
 
 func.func @residual(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
   %0 = stablehlo.multiply %x, %x : (tensor<3x2xf32>, tensor<3x2xf32>) -> tensor<3x2xf32>
@@ -49,11 +49,11 @@ func.func @residual(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
 //> - %15 = stablehlo.constant dense<[0.7, -0.4]> : tensor<2xf32>
 //> - %16 = tfl.fully_connected %13, %14, %15 : tensor<3x2xf32>
 //> - %17 = stablehlo.add %16, %9 : tensor<3x2xf32>
-//> + %28 = stablehlo.constant dense<[0.64, -0.50999993, -0.69000006]> : tensor<3xf32>
-//> + %12 = tfl.fully_connected %7, %10, %28 : tensor<3x3xf32>
-//> + %31 = stablehlo.constant dense<[-0.19999999, -0.6]> : tensor<2xf32>
-//> + %32 = tfl.fully_connected %13, %14, %31 : tensor<3x2xf32>
-//> + %17 = stablehlo.add %32, %7 : tensor<3x2xf32>
+//> + %40 = stablehlo.constant dense<[0.64, -0.50999993, -0.69000006]> : tensor<3xf32>
+//> + %12 = tfl.fully_connected %7, %10, %40 : tensor<3x3xf32>
+//> + %43 = stablehlo.constant dense<[-0.19999999, -0.6]> : tensor<2xf32>
+//> + %44 = tfl.fully_connected %13, %14, %43 : tensor<3x2xf32>
+//> + %17 = stablehlo.add %44, %7 : tensor<3x2xf32>
 
 func.func @valid_window(%x: tensor<1x3x3x2xf32>) -> tensor<1x2x2x1xf32> {
   %0 = stablehlo.multiply %x, %x : (tensor<1x3x3x2xf32>, tensor<1x3x3x2xf32>) -> tensor<1x3x3x2xf32>
@@ -74,8 +74,8 @@ func.func @valid_window(%x: tensor<1x3x3x2xf32>) -> tensor<1x2x2x1xf32> {
 //> - %9 = stablehlo.add %7, %8 : tensor<1x3x3x2xf32>
 //> - %11 = stablehlo.constant dense<-1.4> : tensor<1xf32>
 //> - %12 = tfl.conv_2d %9, %10, %11 {padding = VALID, stride_h = 1, stride_w = 1, dilation_h_factor = 1, dilation_w_factor = 1} : tensor<1x2x2x1xf32>
-//> + %29 = stablehlo.constant dense<-2.1599998> : tensor<1xf32>
-//> + %12 = tfl.conv_2d %7, %10, %29 {padding = VALID, stride_h = 1, stride_w = 1, dilation_h_factor = 1, dilation_w_factor = 1} : tensor<1x2x2x1xf32>
+//> + %33 = stablehlo.constant dense<-2.1599998> : tensor<1xf32>
+//> + %12 = tfl.conv_2d %7, %10, %33 {padding = VALID, stride_h = 1, stride_w = 1, dilation_h_factor = 1, dilation_w_factor = 1} : tensor<1x2x2x1xf32>
 
 func.func @padded_window(%x: tensor<1x3x3x2xf32>) -> tensor<1x3x3x1xf32> {
   %0 = stablehlo.multiply %x, %x : (tensor<1x3x3x2xf32>, tensor<1x3x3x2xf32>) -> tensor<1x3x3x2xf32>

@@ -46,12 +46,29 @@ pub(crate) struct Product<'a, T> {
 
 impl<T: Copy> Product<'_, T> {
     fn plain(&self, result: &mut [T], multiply_add: impl Fn(T, T, T) -> T) {
+        /// Columns that lie apart are summed this many at a time, which keeps the sums in registers.
+        const GROUP: usize = 8;
+        let [down, across] = self.steps;
         for (line, row) in result.chunks_exact_mut(self.columns).zip(self.rows) {
-            let left = self.runs.iter().flat_map(|run| &self.lhs[row + run.offset..][..run.length]);
-            for (k, &a) in left.enumerate() {
-                for (n, total) in line.iter_mut().enumerate() {
-                    *total = multiply_add(a, self.rhs[k * self.steps[0] + n * self.steps[1]], *total);
+            let left = || self.runs.iter().flat_map(|run| &self.lhs[row + run.offset..][..run.length]);
+            if across == 1 {
+                for (k, &a) in left().enumerate() {
+                    let pairs = line.iter_mut().zip(&self.rhs[k * down..]);
+                    pairs.for_each(|(total, &b)| *total = multiply_add(a, b, *total));
                 }
+                continue;
+            }
+            for (group, totals) in line.chunks_mut(GROUP).enumerate() {
+                // A short last group repeats a column.
+                let columns: [usize; GROUP] = std::array::from_fn(|n| n.min(totals.len() - 1));
+                let starts = columns.map(|n| (group * GROUP + n) * across);
+                let mut sums = columns.map(|n| totals[n]);
+                left().enumerate().for_each(|(k, &a)| {
+                    for (sum, start) in sums.iter_mut().zip(starts) {
+                        *sum = multiply_add(a, self.rhs[start + k * down], *sum);
+                    }
+                });
+                totals.copy_from_slice(&sums[..totals.len()]);
             }
         }
     }

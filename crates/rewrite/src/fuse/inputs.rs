@@ -65,6 +65,20 @@ fn is_normalized(graph: View, value: Value) -> bool {
         .is_some_and(|(a, b)| [a, b].iter().any(|&each| super::norms::is_rsqrt(graph, each)))
 }
 
+/// What a layer without a bias gives where every tap reads `shift`. An error here is the same at every
+/// position and never averages out, so the sums are made in blocks, which loses fewer digits.
+fn response<'e>(weights: Val<'e>, shift: Val<'e>, taps: Dim) -> Option<Val<'e>> {
+    const MAX_BLOCK: usize = 32;
+    let (outputs, channels) = (weights.dim(0), shift.dim(0).size()?);
+    let length = (1..=MAX_BLOCK).rev().find(|length| channels % length == 0)?;
+    let (blocks, length) = (Dim::from(channels / length), Dim::from(length));
+    let columns = weights.reshape([outputs * taps, blocks, length]).transpose(&[1, 2, 0]);
+    let parts = shift.reshape([blocks, Dim::ONE, length]).matmul(columns);
+    let rows = parts.reshape([blocks, outputs, taps]).transpose(&[1, 0, 2]).reshape([outputs, blocks * taps]);
+    let ones = weights.edit.filled(&weights.ty().with_dims([blocks * taps, Dim::ONE]), 1);
+    Some(rows.matmul(ones).flatten())
+}
+
 // layer(x + c)  =>  layer(x) with W·c in its bias. Where x + c also skips a layer, that layer's bias takes c.
 fn fuse_input_shift(graph: View, add: Node<Binary>) -> Outcome {
     (add.kind == Add && graph.constant(add.rhs()).is_some() && is_normalized(graph, add.lhs())).matched()?;
@@ -94,11 +108,7 @@ fn fuse_input_shift(graph: View, add: Node<Binary>) -> Outcome {
             let is_padded =
                 matches!(user.op, Op::LiteConv2d(op) if op.padding == lite::Padding::Same) && taps != 1;
             require!(!is_padded, "the layer pads its input with zeros, which would be shifted too");
-            let each_tap = weights.reshape([weights.dim(0) * taps, channels]).matmul(shift.unsqueeze(1));
-            let ones = edit.filled(&weights.ty().with_dims([taps, Dim::ONE]), 1);
-            let total =
-                if taps == 1 { each_tap } else { each_tap.reshape([weights.dim(0), taps]).matmul(ones) };
-            let bias = bias + total.flatten();
+            let bias = bias + response(weights, shift, taps).matched()?;
             bias.weight().matched()?;
             layer.with(&[edit.of(add.lhs()), weights, bias])
         };

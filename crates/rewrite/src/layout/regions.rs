@@ -22,6 +22,8 @@ pub const RULES: &[Rule] = &[
 
 /// Bounds the work for one proposal. A larger region is improved part by part.
 const MAX_MEMBERS: usize = 256;
+/// A proposal that only spares reshapes would otherwise run along a whole residual stream, for nothing.
+const MAX_RESHAPED: usize = 16;
 /// Every kernel takes this many axes.
 const SAFE_RANK: usize = 4;
 
@@ -96,7 +98,8 @@ impl<'g> Proposal<'g> {
     fn spread(graph: View<'g>, seed: Value, form: Form) -> Proposal<'g> {
         let (ties, plain, ops, chains, pending) = Default::default();
         let mut proposal = Proposal { graph, ties, plain, ops, chains, pending };
-        proposal.tie(seed, form);
+        let transposes = proposal.tie(seed, form).is_some_and(|tie| tie.shuffle.transposes());
+        let most = if transposes { MAX_MEMBERS } else { MAX_RESHAPED };
         while let Some((value, form)) = proposal.pending.pop_front() {
             let few = graph.use_count(value) <= MAX_MEMBERS;
             for node in
@@ -104,7 +107,7 @@ impl<'g> Proposal<'g> {
             {
                 if is_shuffle(node) {
                     proposal.cross(node, value);
-                } else if proposal.ops.len() < MAX_MEMBERS && !proposal.ops.contains_key(&node.id) {
+                } else if proposal.ops.len() < most && !proposal.ops.contains_key(&node.id) {
                     proposal.enter(node, value, &form);
                 }
             }
