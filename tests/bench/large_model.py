@@ -56,7 +56,8 @@ def write(folder, layers, named):
     small = {"ones": np.ones(WIDTH, "f4"), "scale": np.float32(0.1), "split": np.int64([LENGTH, HEADS, -1])}
     tensors += [numpy_helper.from_array(x, name) for name, x in (small | {"joined": np.int64([LENGTH, -1])}).items()]
     ends = [helper.make_tensor_value_info("ids", 6, [LENGTH])], [helper.make_tensor_value_info(logits, 1, None)]
-    model = helper.make_model(helper.make_graph(nodes, "large", *ends, tensors), opset_imports=[helper.make_opsetid("", 17)])
+    graph = helper.make_graph(nodes, "large", *ends, tensors)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)])
     (folder / "model.onnx").write_bytes(model.SerializeToString())
 
 

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import zlib from "node:zlib";
-import { converted, ROOT, start } from "../browser/browser.js";
+import { converted, LAUNCH, ROOT, start } from "../browser/browser.js";
 import { SCRATCH } from "../browser/fixtures.js";
 import { attempt, LAB, measured, model, output, OUTPUT } from "./lab.js";
 
@@ -54,9 +54,13 @@ export async function* growth() {
 
 async function* inPage(what, on, measure) {
   const { browser, url, stop } = await start();
-  const page = await browser.newPage({ serviceWorkers: "block" });
+  // Only with a profile does Chromium keep large blobs on disk.
+  const profile = fs.mkdtempSync(path.join(SCRATCH, "profile-"));
+  const context = await browser.browserType().launchPersistentContext(profile, { ...LAUNCH, serviceWorkers: "block" });
+  const page = await context.newPage();
   page.setDefaultTimeout(900_000);
   yield* await attempt(what, on, () => measure(page, url));
+  await context.close();
   await stop();
 }
 

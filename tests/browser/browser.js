@@ -13,6 +13,10 @@ const TYPES = {
   ".wasm": "application/wasm",
   ".svg": "image/svg+xml",
 };
+export const LAUNCH = {
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+};
 const PREFIX = "/some/path/";
 
 /** Serves `folder` under a sub-path, and opens a browser. */
@@ -26,10 +30,7 @@ export async function start(folder = path.join(ROOT, "dist")) {
       .end(fs.readFileSync(file));
   });
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
+  const browser = await chromium.launch(LAUNCH);
   async function stop() {
     await browser.close();
     server.close();

@@ -96,13 +96,13 @@ impl Preprocess {
                         }
                     }
                 };
-                for channel in 0..channels {
+                for (channel, level) in pixel.into_iter().enumerate().take(channels) {
                     let at = if is_last {
                         (y * width + x) * channels + channel
                     } else {
                         (channel * height + y) * width + x
                     };
-                    values[at] = (pixel[channel] - self.means[channel]) / self.deviations[channel];
+                    values[at] = (level - self.means[channel]) / self.deviations[channel];
                 }
             }
         }

@@ -37,7 +37,9 @@ pub fn open(readable: Readable) -> Arc<dyn Source> {
 
 fn unreadable(error: JsValue) -> io::Error {
     let reason = error.unchecked_into::<js_sys::Object>().to_string();
-    io::Error::other(format!("cannot read the file; was it changed or moved? ({reason})"))
+    io::Error::other(format!(
+        "cannot read the file; was it changed or moved, or is it past the 2 GB that a private window holds? ({reason})"
+    ))
 }
 
 fn check_range(size: u64, offset: u64, length: usize) -> io::Result<()> {
