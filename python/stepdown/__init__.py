@@ -106,7 +106,7 @@ def _saved(arrays: Arrays, spare: Path) -> PathLike:
     if isinstance(arrays, str | os.PathLike):
         return arrays
     if not isinstance(arrays, Mapping):
-        listed = arrays if isinstance(arrays, list | tuple) else [arrays]
+        listed: Sequence[Any] = arrays if isinstance(arrays, list | tuple) else [arrays]
         arrays = {f"input_{index}": array for index, array in enumerate(listed)}
     # `numpy.savez` would take an input called `file` for its own argument.
     with zipfile.ZipFile(spare, "w") as archive:
