@@ -320,3 +320,17 @@ def test_indices_that_are_computed_in_floats_stay_exact(tmp_path):
     stacks = [RNG.random((8, 64), np.float32)]
     quantize(tmp_path, text, stacks, "int8", "--aim-db", "off")
     assert decibels(tmp_path, text, stacks) > 30
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_table_that_a_layer_shares_is_stored_once(tmp_path, mode):
+    body = """%e = tfl.gather %table, %ids {axis = 0, batch_dims = 0} : tensor<4x256xf32>
+        %y = tfl.fully_connected %e, %table : tensor<4x300xf32>"""
+    text = function("%ids: tensor<4xi32>", "tensor<4x300xf32>", body, table=normal(300, 256))
+    report = quantize(tmp_path, text, [RNG.integers(0, 300, (16, 4), np.int32)], mode)
+    assert report["bytes"] < MODES[mode][1] * 4 * 300 * 256
+
+
+def test_a_recipe_without_a_mode_is_refused(tmp_path):
+    (tmp_path / "recipe.json").write_text('{"version": 1}')
+    assert "need a mode" in attempt(tmp_path, cnn(), [], "--recipe", tmp_path / "recipe.json").stderr

@@ -3,7 +3,7 @@
 use crate::masks::Masks;
 use crate::ranges::{Ranges, span};
 use crate::statistics::Statistics;
-use crate::units::{Kind, Unit, activations, bias, is_float, is_product, weights};
+use crate::units::{Kind, Unit, Weights, activations, bias, is_float, is_product, weights};
 use crate::weights::BLOCK;
 use crate::{Precision, Settings};
 use petgraph::unionfind::UnionFind;
@@ -99,10 +99,13 @@ impl<'a> Subject<'a> {
 
     fn possible(&self, node: Node, wanted: Precision) -> (Precision, Option<String>) {
         let Some(elem) = wanted.activations() else { return (without_ranges(node, wanted), None) };
-        // Looking up in 16 bits would double the table.
-        let is_table = weights(node).is_some_and(|own| matches!(own.kind, Kind::Table { .. }));
+        // One scale for a table would double it: in 16 bits, or beside the copy that a tied layer has.
+        let doubles = |own: Weights| {
+            matches!(own.kind, Kind::Table { .. })
+                && (elem == Elem::I16 || self.view.use_count(node.operand(own.operand)) > 1)
+        };
         match self.obstacle(node, elem) {
-            _ if is_table && elem == Elem::I16 && !self.settings.integer_only => {
+            _ if weights(node).is_some_and(doubles) && !self.settings.integer_only => {
                 (Precision::WeightInt8, None)
             }
             None => (wanted, None),

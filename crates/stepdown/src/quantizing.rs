@@ -30,7 +30,11 @@ pub fn requested(options: &Options) -> Result<Option<Recipe>> {
     let recipe = Recipe::of(options)?;
     let has_data = options.calibration.is_some() || !options.pictures.is_empty();
     let Some(mode) = recipe.quantize else {
-        let is_idle = has_data || recipe.integer_only || recipe.io_type.is_some() || !recipe.keep.is_empty();
+        let is_idle = options.recipe.is_some()
+            || has_data
+            || recipe.integer_only
+            || recipe.io_type.is_some()
+            || !recipe.keep.is_empty();
         let idle = Error::usage("the options of quantization need a mode").help("add --quantize int8");
         return if is_idle && options.quantize.is_none() { Err(idle) } else { Ok(None) };
     };
