@@ -344,7 +344,8 @@ def quantized(d):
     x, dtype, axis = d.floats(2, 3, 4), d.one(np.int8, np.uint8), d.axis(3)
     shape = d.one([], [x.shape[axis]])
     scale, zero = Fixed(d.rng.uniform(0.005, 0.1, shape).astype(np.float32)), Fixed(d.ints(shape, 0, 100, dtype))
-    a, b = d.ints([2, 3, 700], 0, 255, np.uint8), Fixed(d.ints([700, 4], 0, 127, dtype))
+    # Without VNNI, onnxruntime saturates a pair of products of unsigned and signed bytes at 16 bits.
+    a, b = d.ints([2, 3, 1400], 0, 255, np.uint8), Fixed(d.ints([1400, 4], 0, 63 if dtype == np.int8 else 127, dtype))
     return d.one(
         Case("QuantizeLinear", [x, scale, zero], {"axis": axis}),
         Case("DequantizeLinear", [d.ints(x.shape, 0, 127, dtype), scale, zero], {"axis": axis}),

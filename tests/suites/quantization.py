@@ -28,7 +28,7 @@ def ahead_of_google(name, folder):
     convert_with_google(name, folder / "google.tflite", folder / "x.npz")
     theirs = Run.of(folder / "google.tflite", held_out)
     for who, run in (("stepdown", ours), ("Google", theirs)):
-        print(f"{name}, {who}: {run.decibels(exact):.1f} dB, {run.size} bytes, {1e3 * run.seconds:.1f} ms")
+        print(f"{name}, {who}: {run.decibels(exact):.2f} dB, {run.size} bytes, {1e3 * run.seconds:.1f} ms")
     return ours.decibels(exact) >= theirs.decibels(exact) + 3 and ours.size <= 1.01 * theirs.size
 
 

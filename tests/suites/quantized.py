@@ -44,9 +44,11 @@ def converted_failure(stepdown, case, folder):
     if done.returncode:
         return done.stderr.split("\n")[0]
     result = Interpreter(str(folder / "model.tflite")).get_signature_runner()(input_0=given)["output_0"]
-    step = float(re.findall(r"uniform_dequantize.*?:f32, ([\d.eE+-]+)", case)[-1])
-    # Where the source divides zero by zero, anything goes.
-    off = np.abs(result - expected)[~np.isnan(actual)].max(initial=0) / step
+    step, zero = re.findall(r"uniform_dequantize.*?:f32, ([\d.eE+-]+):?(-?\d*)", case)[-1]
+    # StableHLO's interpreter stores NaN as 0. For LiteRT nothing is promised where the source computes NaN.
+    is_nan = ("stablehlo.divide" in case) & (np.round(actual / float(step)) == -int(zero or 0))
+    is_nan |= np.isnan(given) if given.shape == actual.shape else False
+    off = np.abs(result - expected)[~is_nan].max(initial=0) / float(step)
     return f"LiteRT is {off:.1f} steps off" if off > 1.001 else ""
 
 

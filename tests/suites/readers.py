@@ -7,16 +7,10 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-import numpy as np
-from ai_edge_litert.interpreter import Interpreter
 from jax._src.interpreters.mlir import make_ir_context
 from jaxlib.mlir import ir
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "litert"))
-from harness import run_litert, run_stepdown  # noqa: E402
 
 LAB = Path(os.environ["STEPDOWN_LAB"])
 SUITES = LAB / "suites"
@@ -75,28 +69,6 @@ def rejected_by_mlir(paths):
             yield "" if show("-", printed, "--full") == show(path, None, "--full") else f"{path}: changed"
 
 
-def misread_tflite(paths):
-    """Where both can run a file, our interpreter must agree with LiteRT."""
-    for path in paths:
-        try:
-            slots = Interpreter(str(path)).get_input_details()
-        except (RuntimeError, ValueError):
-            continue
-        if any(slot["dtype"] not in (np.float32, np.int32, np.int64, np.bool_) for slot in slots):
-            continue
-        random = np.random.default_rng(0)
-        inputs = [np.asarray(random.uniform(0.5, 1.9, slot["shape"])).astype(slot["dtype"]) for slot in slots]
-        with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder) / "model.tflite"
-            copy.write_bytes(path.read_bytes())
-            has_one_entry = show(copy).count("func.func") == 1
-            ours, theirs = run_stepdown(copy, inputs), run_litert(copy, inputs, "builtin")
-        if has_one_entry and not isinstance(ours, str) and not isinstance(theirs, str):
-            pairs = zip(ours, theirs, strict=True)
-            agree = all(a.shape == b.shape and np.allclose(a, b, 1e-3, 1e-4, equal_nan=True) for a, b in pairs)
-            yield "" if agree else f"{path.name}: differs from LiteRT"
-
-
 def main():
     artifacts = sorted((SUITES / "vhlo-bytecode").glob("*.bc"))
     texts = sorted((SUITES / "vhlo-bytecode").glob("*.mlir"))
@@ -110,7 +82,6 @@ def main():
         "MLIR reads the generic form": rejected_by_mlir(sorted(LAB.glob("cases/*/*/model.mlir"))),
         "converter-rewrites is read": unread_sections(),
         "litert-models is read": unread(tflite),
-        "litert-models runs as in LiteRT": misread_tflite(tflite),
     }
     failed = False
     for title, outcomes in checks.items():

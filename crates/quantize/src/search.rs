@@ -9,6 +9,8 @@ use stepdown_ir::Result;
 
 /// The search sees the samples that set the ranges, so it goes this far past its aim.
 const MARGIN_DB: f64 = 4.0;
+/// Rounding at run time is about as fast as integers, so that remedy goes further.
+const CHEAP_MARGIN_DB: f64 = 10.0;
 /// Enough to rank the units.
 const RANKING_SAMPLES: usize = 4;
 
@@ -54,14 +56,16 @@ impl Search<'_> {
             std::iter::successors(Some(first), |&own| self.remedy(unit, own)).last()
         };
         let utmost: Vec<Precision> = wanted.iter().enumerate().filter_map(last).collect();
-        let goal = (aim + MARGIN_DB).min(self.trial(&utmost, aim + MARGIN_DB + 1.0)?.1 - 1.0);
-        while reached < goal {
-            let noises = measure::units(self.runner, self.subject, &model, self.samples, RANKING_SAMPLES)?;
+        let reachable = self.trial(&utmost, aim + CHEAP_MARGIN_DB + 1.0)?.1 - 1.0;
+        loop {
             let mut ranked: Vec<(usize, Precision)> =
                 (0..wanted.len()).filter_map(|unit| Some((unit, self.remedy(unit, wanted[unit])?))).collect();
-            if ranked.is_empty() {
+            let is_cheap = ranked.iter().all(|&(_, remedy)| remedy == Precision::Dynamic);
+            let goal = reachable.min(aim + if is_cheap { CHEAP_MARGIN_DB } else { MARGIN_DB });
+            if ranked.is_empty() || reached >= goal {
                 break;
             }
+            let noises = measure::units(self.runner, self.subject, &model, self.samples, RANKING_SAMPLES)?;
             let harms: Vec<f64> = noises.iter().map(measure::UnitNoise::harm).collect();
             ranked.sort_by(|a, b| harms[b.0].total_cmp(&harms[a.0]));
             let raised = |count: usize| {

@@ -319,7 +319,12 @@ impl Model {
 
     /// The source, once its ops are ones that the interpreter knows.
     fn runnable(&self) -> View<'_> {
-        let imported = self.graph.steps().iter().rposition(|step| step.stage == "import");
+        let is_foreign = |&id| rewrite::Dialect::of(self.graph.head().node(id).op).is_some();
+        let imported = self
+            .graph
+            .steps()
+            .iter()
+            .rposition(|step| step.stage == "import" || step.removed.iter().any(is_foreign));
         self.graph.view(imported.map_or(0, |index| index + 1))
     }
 

@@ -100,7 +100,8 @@ def logic(d):
 
 @case()
 def bias(d):
-    shape, layout = d.shape(2, 5), d.pick("NHWC", "NCHW")
+    layout = d.pick("NHWC", "NCHW")
+    shape = d.shape(3 if layout == "NCHW" else 2, 5)
     return raw("BiasAdd", d.floats(shape), d.normal(shape[1 if layout == "NCHW" else -1]), data_format=layout)
 
 

@@ -20,8 +20,14 @@ impl<'e> Val<'e> {
         self.convert(Elem::F32).on_grid(Grid { kind: GridKind::FakeQuantize, grid }).convert(self.elem())
     }
 
+    /// Its sizes. A symbolic one is 1, unless the scales of `grid` tell it.
+    fn shape_under(self, grid: &Quant) -> Vec<usize> {
+        let guess = |axis| if grid.grain == Grain::Axis(axis) { grid.scales.len() } else { 1 };
+        self.dims().iter().enumerate().map(|(axis, dim)| dim.size().unwrap_or(guess(axis))).collect()
+    }
+
     fn on_grid(self, op: Grid) -> Val<'e> {
-        let shape: Vec<usize> = self.dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
+        let shape = self.shape_under(&op.grid);
         if let Err(problem) = op.grid.verify(&shape) {
             self.edit.fail(Error::input(problem));
             return self.convert(op.result_elem());
@@ -63,7 +69,7 @@ impl<'e> Val<'e> {
 impl<'e> Edit<'e> {
     /// One of `values` for each scale of `grid`, in a shape that broadcasts to `like`.
     fn spread(&'e self, grid: &Quant, values: Vec<f32>, like: Val<'e>) -> Val<'e> {
-        let shape: Vec<usize> = like.dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
+        let shape = like.shape_under(grid);
         let table = self.tensor(Tensor::new(Elem::F32, grid.grid(&shape), values));
         let Grain::Blocks(blocks) = &grid.grain else { return table };
         blocks.iter().filter(|block| block.1 > 1).fold(table, |table, &(axis, size)| {

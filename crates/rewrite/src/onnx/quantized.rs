@@ -148,12 +148,15 @@ fn lower_onnx_quantize<'e>(op: &Operator<'e>) -> Lowered<'e> {
         }
         _ => Grain::Axis(axis),
     };
-    if op.kind == "DequantizeLinear" {
-        if let Some(grid) = grid(op, 1, x.elem(), grain) {
+    let is_reading = op.kind == "DequantizeLinear";
+    let stored = if is_reading { x.elem() } else { op.elem("output_dtype", Elem::U8)? };
+    // Blocks can be counted only in a fixed shape.
+    match grid(op, 1, stored, grain).filter(|_| block == 0 || x.ty().is_static()) {
+        Some(grid) if is_reading => {
             return Ok(vec![x.dequantize(grid).convert(op.elem("output_dtype", Elem::F32)?)]);
         }
-    } else if let Some(grid) = grid(op, 1, op.elem("output_dtype", Elem::U8)?, grain) {
-        return Ok(vec![x.quantize(grid)]);
+        Some(grid) => return Ok(vec![x.quantize(grid)]),
+        None => {}
     }
     let scale = spread(op, op.input(1)?, x)?;
     let zero = op.optional(2).map(|zero| spread(op, zero, x)).transpose()?;
