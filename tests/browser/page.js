@@ -112,7 +112,8 @@ export async function selectOp(page, query) {
 
 /** Holds the page against the rules of accessibility. */
 export async function scan(page) {
-  await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
+  // The page allows no inline script.
+  await page.evaluate(fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
   const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
   assert.deepEqual(
     violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),

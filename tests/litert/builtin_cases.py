@@ -109,9 +109,10 @@ CASES = {
         [x(5, 2, 3), *gates(True, True, True), State(2, 2), State(2, 4), NONE, w(4), w(4), w(4)],
         F32,
     ),
+    # With merged outputs, LiteRT gives results that vary from run to run for any batch but the first.
     "bidirectional_sequence_lstm": (
         f"{TANH}, time_major = false, merge_outputs = true",
-        [x(2, 5, 3), *gates(), *gates(peephole=True), *(State(2, 4) for _ in range(4)), *[NONE] * 9],
+        [x(1, 5, 3), *gates(), *gates(peephole=True), *(State(1, 4) for _ in range(4)), *[NONE] * 9],
         F32,
     ),
     "rnn": (TANH, [x(2, 3), w(4, 3), w(4, 4), w(4), State(2, 4)], F32),
