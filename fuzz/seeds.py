@@ -26,6 +26,7 @@ def contents(*folders: Path) -> list[bytes]:
 def made_by_tests() -> list[bytes]:
     with tempfile.TemporaryDirectory() as folder:
         files = [ROOT / f"tests/litert/test_{name}.py" for name in TESTS]
+        # A test that fails has still made its files.
         subprocess.run([sys.executable, "-m", "pytest", "--quiet", "--basetemp", folder, *files], check=False)
         return contents(Path(folder))
 

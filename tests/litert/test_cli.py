@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import pty
 import resource
 import signal
 import subprocess
@@ -82,6 +83,11 @@ def test_the_model_is_never_the_output(folder):
     assert (folder / "model.mlir").read_text() == LAYER
 
 
+@pytest.mark.parametrize("option", ["--inputs", "--weights", "--calibration", "--recipe"])
+def test_no_other_input_is_the_output(folder, option):
+    assert "given as both" in fails(folder, 2, option, "out.tflite")
+
+
 def test_a_failed_write_leaves_nothing(folder):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
@@ -93,13 +99,14 @@ def test_a_failed_write_leaves_nothing(folder):
     assert (folder / "out.tflite").read_text() == "earlier"
 
 
-def test_an_interrupt_leaves_nothing(folder):
+@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_an_interrupt_leaves_nothing(folder, interrupt):
     command = [os.environ["STEPDOWN"], "convert", "-", "-o", "out.tflite"]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as waiting:
         while len(os.listdir()) == 2 and waiting.poll() is None:
             time.sleep(0.01)
-        waiting.terminate()
-        assert waiting.wait() == -signal.SIGTERM
+        waiting.send_signal(interrupt)
+        assert waiting.wait() == -interrupt
     assert sorted(os.listdir()) == ["model.mlir", "out.tflite"]
 
 
@@ -122,6 +129,31 @@ def test_standard_streams(folder):
     command = [os.environ["STEPDOWN"], "convert", "-", "-o", "-"]
     piped = subprocess.run(command, input=LAYER.encode(), capture_output=True, check=True).stdout
     assert piped == convert(folder, LAYER).read_bytes()
+
+
+def on_a_terminal(*options, until, **environment):
+    """What a conversion shows, up to the first `until`."""
+    terminal, stream = pty.openpty()
+    command, shown = [os.environ["STEPDOWN"], "convert", "model.mlir", "-o", "out.tflite", *options], b""
+    with subprocess.Popen(command, stderr=stream, env={"TERM": "xterm", **environment}) as running:
+        os.close(stream)
+        while until not in shown:
+            shown += os.read(terminal, 4096)
+        running.terminate()
+    os.close(terminal)
+    return shown
+
+
+def test_colors_on_a_terminal_unless_unwanted():
+    assert on_a_terminal("--dim", "b", until=b":").startswith(b"\x1b[31merror")
+    assert on_a_terminal("--dim", "b", until=b":", NO_COLOR="1").startswith(b"error:")
+
+
+def test_long_work_shows_a_bar_on_a_terminal(folder):
+    t = "tensor<1000000xf32>"
+    chain = "".join(f"%{n + 1} = stablehlo.sine %{n} : {t}\n" for n in range(2000))
+    (folder / "model.mlir").write_text(f"func.func @main(%0: {t}) -> {t} {{\n{chain} return %2000 : {t}\n}}")
+    assert "─" in on_a_terminal("--check-steps", until=b"%").decode()
 
 
 def test_expected_outputs(folder):
@@ -147,6 +179,25 @@ def test_arrays_as_numpy_writes_them(save):
     save()
     assert stepdown("run", "model.mlir", "--inputs", "x.npz", "-o", "y.npz").returncode == 0
     assert difference([np.load("y.npz")["output_0"]], [X @ W]) == ""
+
+
+@pytest.mark.parametrize("array", [X, np.asfortranarray(X), X.astype(np.float64), np.asfortranarray(X, ">f8")])
+def test_a_single_array(folder, array):
+    np.save("x.npy", array)
+    np.savez("w.npz", input_1=W)
+    model = convert(folder, LAYER, "--weights", "w.npz")
+    assert stepdown("run", model, "--inputs", "x.npy", "-o", "y.npz").returncode == 0
+    assert difference([np.load("y.npz")["output_0"]], [X @ W]) == ""
+
+
+def test_inputs_that_are_numbered_from_one(folder):
+    (folder / "model.mlir").write_text(
+        LAYER.replace('"x"', '"input_1"').replace("params['dense']['kernel']", "input_2")
+    )
+    np.savez("x.npz", input_0=X, input_1=W)
+    assert "name the arrays `input_1`, `input_2`" in fails(folder, 1, "--inputs", "x.npz")
+    np.savez("x.npz", input_1=X, input_2=W, output_0=X @ W)
+    assert report_of(folder, "--inputs", "x.npz")[0] == 0
 
 
 def test_integers_are_never_rounded_or_wrapped(folder):

@@ -98,6 +98,15 @@ def test_raising_the_op_table(tmp_path, name):
     assert not any(faults), faults
 
 
+@pytest.mark.parametrize("name", ["rsqrt", "log"])
+def test_a_16_bit_function_is_raised_as_litert_computes_it(tmp_path, name):
+    source, result = (f"tensor<500x!quant.uniform<i16:f32, {scale}>>" for scale in ("1.0e-03", "5.0e-04"))
+    path = convert(tmp_path, module([name], [f"%x: {source}"], [f"%y0 = tfl.{name} %x : {result}"], [result]))
+    inputs = [np.geomspace(1, 32767, 500).astype(np.int16)]
+    [raised], [expected] = run_stepdown(again(path, command="raise"), inputs), first_invocation(path, inputs)
+    assert np.abs(raised.astype(int) - expected).max() <= 1
+
+
 def test_custom_ops_metadata_and_associated_files_pass_through(tmp_path):
     options = np.frombuffer(flexbuffers.Dumps({"gain": 2.5}), np.uint8)
     content = tables(convert(tmp_path, module([], [f"%x: {T}"], [f"%y0 = tfl.neg %x : {T}"], [T])))

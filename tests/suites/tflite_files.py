@@ -20,8 +20,6 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "litert"))
 from harness import KERNELS, in_child, run_stepdown, stepdown
 
 OUTCOMES = ("passed", "refused", "stopped", "unjudged", "failed")
-# A known fault: its kernel interpolates a table and the raised form does not, so the check must stop it.
-RAISED_WRONGLY = "single_rsqrt_default_a16w8_recipe_quantized.tflite"
 
 
 def sample(slot, random):
@@ -123,8 +121,6 @@ def trials(model, folder):
     shapes = [f"--shape={name}={'x'.join(map(str, x.shape))}" for name, x in zip(names, inputs, strict=False)]
     done = stepdown("raise", model, "-o", text, *(shapes if "?x" in shown.stdout else []))
     failure = done.stderr if done.returncode else ""
-    if model.name == RAISED_WRONGLY and done.returncode == 3:
-        failure = "stopped"
     yield "raise", "refused" if "cannot raise" in failure else failure or rejection(text) or evaluated(text)
 
 

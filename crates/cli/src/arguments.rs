@@ -67,7 +67,8 @@ pub fn command() -> Command {
         }));
     let run = Command::new("run").about("Evaluate a model").args([
         model(),
-        path("inputs", "X.npz", "The inputs, by name or as input_0, input_1, …").long("inputs"),
+        path("inputs", "X.npz", "The inputs, under their names in the model, or unnamed and in order")
+            .long("inputs"),
         output("Y.npz"),
         Arg::new("function")
             .long("function")

@@ -102,12 +102,12 @@ pub fn remove_unfinished() {
 
 #[cfg(unix)]
 fn clean_up_on_interrupt() -> io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
     if !UNFINISHED.lock().expect("no holder panics").is_empty() {
         return Ok(());
     }
     // Once the signal for a file that grows too large is caught, the write fails like any other.
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM, SIGXFSZ])?;
     std::thread::spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
             // A file that is being created is listed first.

@@ -16,9 +16,7 @@ const PREAMBLE: u64 = 1 << 16;
 const MAX_BYTES: u64 = 500_000_000;
 
 pub fn is_log(source: &dyn Source) -> Result<bool> {
-    let mut start = vec![0; source.size().min(PREAMBLE) as usize];
-    source.read_at(0, &mut start)?;
-    Ok(String::from_utf8_lossy(&start).contains(HEADER))
+    Ok(String::from_utf8_lossy(&source.first(PREAMBLE)?).contains(HEADER))
 }
 
 /// The lines of the log that make up the module at one moment.
@@ -35,8 +33,7 @@ pub fn read(source: &dyn Source) -> Result<Vec<Pass>> {
         let error = Error::input(format!("the log is larger than the limit of {} MB", MAX_BYTES / 1_000_000));
         return Err(error.help("leave the weights out with --mlir-elide-elementsattrs-if-larger=16"));
     }
-    let mut bytes = vec![0; source.size() as usize];
-    source.read_at(0, &mut bytes)?;
+    let bytes = source.first(MAX_BYTES)?;
     let text = String::from_utf8_lossy(&bytes);
     let lines: Vec<&str> = text.lines().collect();
     let headers: Vec<usize> =

@@ -32,6 +32,7 @@ mod statistics;
 
 pub use check::*;
 pub use cost::operation_count;
+pub use lite::tables::interpolated;
 pub use lite::{Tap, resize_taps};
 pub use load::load;
 pub use machine::{RunOptions, fold, run};

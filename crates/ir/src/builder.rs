@@ -19,6 +19,8 @@ pub const MAX_RANK: usize = 32;
 pub const MAX_ELEMENTS: i64 = i32::MAX as i64;
 /// Regions within regions.
 pub const MAX_NESTING: usize = 64;
+/// With every call written out.
+pub const MAX_INLINED_OPS: usize = 2_000_000;
 /// Over the whole history.
 pub const MAX_OPS: usize = 20_000_000;
 

@@ -25,7 +25,7 @@ mod weight;
 mod window;
 
 pub use attr::{Attr, Attrs, Field, Real};
-pub use builder::{Builder, MAX_ELEMENTS, MAX_NESTING, MAX_OPS, MAX_RANK, Patch};
+pub use builder::{Builder, MAX_ELEMENTS, MAX_INLINED_OPS, MAX_NESTING, MAX_OPS, MAX_RANK, Patch};
 pub use error::{Diagnostic, Error, ErrorKind, Result, TypeError};
 pub use graph::{Body, Function, Graph, OpId, RegionId, Value, channels_last_order};
 pub use infer::broadcast_dims;
@@ -38,5 +38,8 @@ pub use stepdown_tensor::{
 };
 pub use types::Type;
 pub use view::{Region, View};
-pub use weight::{Encoding, Recipe, Weight};
+pub use weight::{Encoding, INLINE_BYTES, Recipe, Weight};
 pub use window::Slide;
+
+/// Opens a file that belongs to a model, by its path from the model's folder.
+pub type Siblings<'a> = &'a dyn Fn(&str) -> Result<std::sync::Arc<dyn Source>>;

@@ -7,6 +7,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use stepdown_tensor::element_count;
 
+/// Constants up to this many bytes are read at once, so that rules and pictures see their values.
+pub const INLINE_BYTES: u64 = 4096;
+
 /// Equal weights hold equal bits; unequal ones may too. Cloning and hashing are cheap.
 #[derive(Clone)]
 pub struct Weight(Arc<Inner>);
@@ -74,6 +77,12 @@ impl Weight {
             !tensor.is_empty() && (1..tensor.len()).all(|index| tensor.bits(index) == tensor.bits(0));
         let (elem, shape) = (tensor.elem(), tensor.shape().to_vec());
         Weight::new(elem, shape, if uniform { Recipe::Splat(tensor.bits(0)) } else { Recipe::Dense(tensor) })
+    }
+
+    /// The plain bytes from `offset` of a file, which stay there unless they are few.
+    pub fn stored(elem: Elem, shape: Vec<usize>, source: Arc<dyn Source>, offset: u64) -> Result<Weight> {
+        let weight = Weight::new(elem, shape, Recipe::Range { source, offset, encoding: Encoding::Raw });
+        Ok(if weight.byte_size() <= INLINE_BYTES { Weight::dense(weight.read()?) } else { weight })
     }
 
     pub fn splat(elem: Elem, shape: impl Into<Vec<usize>>, value: Scalar) -> Weight {

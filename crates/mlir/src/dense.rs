@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 use stepdown_ir::{
-    Attr, Elem, Encoding, Error, MAX_ELEMENTS, Recipe, Result, Source, Tensor, TensorType, Type, Weight,
+    Attr, Elem, Encoding, Error, INLINE_BYTES, MAX_ELEMENTS, Recipe, Result, Source, Tensor, TensorType,
+    Type, Weight,
 };
 use stepdown_tensor::element_count;
-
-/// Constants up to this many bytes are read at once, so that rules can see their values.
-pub const INLINE_BYTES: usize = 4096;
 
 #[derive(Clone)]
 pub enum Data {
@@ -86,7 +84,7 @@ fn weight(ty: &TensorType, data: Data) -> Result<Weight> {
     match data {
         _ if count == 0 => Ok(Weight::dense(Tensor::zeros(elem, shape))),
         Data::Elided => Ok(Weight::new(elem, shape, Recipe::Missing)),
-        Data::Stored { source, offset, encoding, .. } if size == whole && size > INLINE_BYTES as u64 => {
+        Data::Stored { source, offset, encoding, .. } if size == whole && size > INLINE_BYTES => {
             Ok(Weight::new(elem, shape, Recipe::Range { source, offset, encoding }))
         }
         _ if elem == Elem::Bool && size == whole => {

@@ -1,22 +1,20 @@
 //! Graphs, subgraphs and local functions.
 
+use crate::location;
 use crate::proto::{attribute, function, graph, model, node, opset, tensor, value};
 use crate::tensors::{Files, type_of, unknown_type};
-use crate::{Read, invalid, location};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use stepdown_ir::ops::{Constant, Opaque};
 use stepdown_ir::{
-    Attr, Attrs, Body, Builder, Dim, Elem, Function, Graph, Location, MAX_NESTING, Place, Real, Tensor, Type,
-    Value, Weight,
+    Attr, Attrs, Body, Builder, Dim, Elem, Function, Graph, Location, MAX_INLINED_OPS, MAX_NESTING, Place,
+    Real, Result, Tensor, Type, Value, Weight,
 };
 use stepdown_protobuf::{Message, Reader};
 
 /// The oldest version of the standard operators that lowering knows.
 const OLDEST_OPSET: i64 = 7;
-/// Counted with local functions written out.
-const MAX_NODES: usize = 2_000_000;
 
 type Names = FxHashMap<String, Value>;
 
@@ -46,22 +44,22 @@ fn domain_name(domain: String) -> String {
     if matches!(domain.as_str(), "" | "ai.onnx") { "onnx".into() } else { domain }
 }
 
-fn opsets(message: &Message, field: u64) -> Read<FxHashMap<String, i64>> {
+fn opsets(message: &Message, field: u64) -> Result<FxHashMap<String, i64>> {
     let entry = |entry: Message| {
         Ok((domain_name(entry.text(opset::DOMAIN)?), entry.number(opset::VERSION).unwrap_or(0) as i64))
     };
     message.messages(field).map(|each| entry(each?)).collect()
 }
 
-pub fn read_model<'r>(reader: &'r Reader<'r>, files: &'r Files<'r>) -> Read<Graph> {
+pub fn read_model<'r>(reader: &'r Reader<'r>, files: &'r Files<'r>) -> Result<Graph> {
     let model = reader.root()?;
-    let main = model.message(model::GRAPH)?.ok_or_else(|| invalid("the ONNX file holds no graph", &model))?;
+    let main = model.message(model::GRAPH)?.ok_or_else(|| model.invalid("the ONNX file holds no graph"))?;
     let context = Context { opsets: opsets(&model, model::OPSETS)?, ..Context::default() };
     if let Some(version) = context.opsets.get("onnx").filter(|&&version| version < OLDEST_OPSET) {
         let refusal = stepdown_ir::Error::unsupported(format!(
             "the model uses opset {version}; the oldest that is read is {OLDEST_OPSET}"
         ));
-        return Err(refusal.help("upgrade it with onnx.version_converter.convert_version").into());
+        return Err(refusal.help("upgrade it with onnx.version_converter.convert_version"));
     }
     let mut importer = Importer {
         builder: Builder::for_new_graph(),
@@ -89,7 +87,7 @@ pub fn read_model<'r>(reader: &'r Reader<'r>, files: &'r Files<'r>) -> Read<Grap
         region: body.region,
         input_attrs: vec![Attrs::default(); inputs.len()],
         input_names: inputs.into_iter().map(|name| Some(name.into())).collect(),
-        output_names: outputs.collect::<Read<_>>()?,
+        output_names: outputs.collect::<Result<_>>()?,
         channels_last: Vec::new(),
     });
     let mut graph = importer.builder.into_graph()?;
@@ -99,7 +97,7 @@ pub fn read_model<'r>(reader: &'r Reader<'r>, files: &'r Files<'r>) -> Read<Grap
 
 impl<'r> Importer<'r> {
     /// The region of a graph, and the names of its parameters.
-    fn graph(&mut self, message: &Message<'r>, context: &Context<'r>) -> Read<(Body, Vec<String>)> {
+    fn graph(&mut self, message: &Message<'r>, context: &Context<'r>) -> Result<(Body, Vec<String>)> {
         let constants = message
             .messages(graph::INITIALIZERS)
             .map(|each| each.and_then(|each| Ok((each.text(tensor::NAME)?, each))));
@@ -135,7 +133,7 @@ impl<'r> Importer<'r> {
         message.messages(graph::NODES).try_for_each(|each| self.node(&each?, context, &declared))?;
         let results =
             message.messages(graph::OUTPUTS).map(|info| self.named(&info?.text(value::NAME)?, message));
-        let results = results.collect::<Read<Vec<_>>>()?;
+        let results = results.collect::<Result<Vec<_>>>()?;
         self.scopes.pop();
         self.builder.location = Arc::default();
         Ok((self.builder.close_region(&results)?, inputs))
@@ -149,14 +147,14 @@ impl<'r> Importer<'r> {
         self.scopes.iter().rev().find_map(|scope| scope.get(name).copied())
     }
 
-    fn named(&self, name: &str, user: &Message) -> Read<Value> {
+    fn named(&self, name: &str, user: &Message) -> Result<Value> {
         self.find(name).ok_or_else(|| {
-            let error = invalid(format!("`{name}` is used before anything defines it"), user).0;
-            error.help("nodes must be in topological order; onnx.checker.check_model tells more").into()
+            let error = user.invalid(format!("`{name}` is used before anything defines it"));
+            error.help("nodes must be in topological order; onnx.checker.check_model tells more")
         })
     }
 
-    fn constant(&mut self, weight: Option<Weight>) -> Read<Value> {
+    fn constant(&mut self, weight: Option<Weight>) -> Result<Value> {
         Ok(match weight {
             Some(value) => self.builder.add(Constant { value }, &[], &[], &[])?,
             None => self.builder.add(
@@ -173,10 +171,10 @@ impl<'r> Importer<'r> {
         message: &Message<'r>,
         context: &Context<'r>,
         declared: &FxHashMap<String, Type>,
-    ) -> Read<()> {
+    ) -> Result<()> {
         self.nodes += 1;
-        if self.nodes > MAX_NODES {
-            return Err(invalid(format!("the model passes the limit of {MAX_NODES} nodes"), message));
+        if self.nodes > MAX_INLINED_OPS {
+            return Err(message.invalid(format!("the model passes the limit of {MAX_INLINED_OPS} nodes")));
         }
         let key = [
             domain_name(message.text(node::DOMAIN)?),
@@ -190,7 +188,7 @@ impl<'r> Importer<'r> {
             true => Ok(self.find(name).filter(|_| !name.is_empty())),
             false => self.named(name, message).map(Some),
         };
-        let inputs = message.texts(node::INPUTS)?.iter().map(input).collect::<Read<Vec<_>>>()?;
+        let inputs = message.texts(node::INPUTS)?.iter().map(input).collect::<Result<Vec<_>>>()?;
         let mut attributes = Vec::new();
         for each in message.messages(node::ATTRIBUTES) {
             let each = Rc::new(each?);
@@ -251,12 +249,10 @@ impl<'r> Importer<'r> {
         function: &Message<'r>,
         inputs: &[Option<Value>],
         mut context: Context<'r>,
-    ) -> Read<Vec<Value>> {
+    ) -> Result<Vec<Value>> {
         if context.depth > MAX_NESTING {
-            return Err(invalid(
-                format!("local functions call themselves, or nest more than {MAX_NESTING} deep"),
-                function,
-            ));
+            return Err(function
+                .invalid(format!("local functions call themselves, or nest more than {MAX_NESTING} deep")));
         }
         for default in function.messages(function::DEFAULTS) {
             let default = default?;
@@ -282,7 +278,7 @@ impl<'r> Importer<'r> {
         &mut self,
         mut given: Vec<(String, Rc<Message<'r>>)>,
         context: &Context<'r>,
-    ) -> Read<(Attrs, Vec<Body>)> {
+    ) -> Result<(Attrs, Vec<Body>)> {
         given.sort_by_key(|(name, _)| name == "else_branch");
         let (mut attrs, mut bodies) = (Attrs::default(), Vec::new());
         let float = |bits: u64| Attr::Float(Real(f32::from_bits(bits as u32).into()));
@@ -301,7 +297,7 @@ impl<'r> Importer<'r> {
                 5 => {
                     let subgraph = message
                         .message(attribute::GRAPH)?
-                        .ok_or_else(|| invalid("a subgraph is missing", &message))?;
+                        .ok_or_else(|| message.invalid("a subgraph is missing"))?;
                     bodies.push(self.graph(&subgraph, context)?.0);
                     continue;
                 }

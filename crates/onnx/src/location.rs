@@ -1,11 +1,10 @@
 //! A node's layer path and source line, from its name and from what PyTorch's exporter notes.
 
-use crate::Read;
 use crate::proto::{entry, node};
-use stepdown_ir::{Location, Place, SourceLine};
+use stepdown_ir::{Location, Place, Result, SourceLine};
 use stepdown_protobuf::Message;
 
-pub fn of_node(message: &Message) -> Read<Location> {
+pub fn of_node(message: &Message) -> Result<Location> {
     let name = message.text(node::NAME)?;
     let (mut path, mut source) = (name.trim_matches('/').to_owned(), None);
     for note in message.messages(node::METADATA) {

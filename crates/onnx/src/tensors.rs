@@ -1,15 +1,11 @@
 //! Types and constants. Large data stays a range of the file that holds it.
 
 use crate::proto::{entry, tensor, types, value};
-use crate::{Read, Siblings, invalid};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::sync::Arc;
-use stepdown_ir::{Dim, Elem, Encoding, MAX_ELEMENTS, Recipe, Source, Tensor, TensorType, Type, Weight};
+use stepdown_ir::{Dim, Elem, MAX_ELEMENTS, Result, Siblings, Source, Tensor, TensorType, Type, Weight};
 use stepdown_protobuf::Message;
-
-/// Up to this size a constant is read at once, so that rules and pictures see its values.
-const SMALL_BYTES: u64 = 4096;
 
 /// The type of a value that the file says nothing usable about.
 pub fn unknown_type() -> Type {
@@ -21,7 +17,7 @@ pub fn elem_of(code: u64) -> Option<Elem> {
 }
 
 /// The declared type of a value. `unnamed` gives the size of an axis that has neither number nor name.
-pub fn type_of(info: &Message, unnamed: impl Fn(usize) -> Option<Dim>) -> Read<Type> {
+pub fn type_of(info: &Message, unnamed: impl Fn(usize) -> Option<Dim>) -> Result<Type> {
     let Some(tensor) = info.message(value::TYPE)?.map(|ty| ty.message(types::TENSOR)).transpose()?.flatten()
     else {
         return Ok(unknown_type());
@@ -60,14 +56,14 @@ impl<'a> Files<'a> {
     }
 
     /// The file and the offset of a tensor that is stored outside the model.
-    fn external(&self, message: &Message) -> Read<(Arc<dyn Source>, u64)> {
+    fn external(&self, message: &Message) -> Result<(Arc<dyn Source>, u64)> {
         let (mut path, mut offset) = (String::new(), 0);
         for setting in message.messages(tensor::EXTERNAL) {
             let setting = setting?;
             match (setting.text(entry::KEY)?.as_str(), setting.text(entry::VALUE)?) {
                 ("location", value) => path = value.replace('\\', "/"),
                 ("offset", value) => {
-                    offset = value.parse().map_err(|_| invalid(format!("`{value}` is no offset"), message))?
+                    offset = value.parse().map_err(|_| message.invalid(format!("`{value}` is no offset")))?
                 }
                 _ => {}
             }
@@ -77,11 +73,10 @@ impl<'a> Files<'a> {
             || path.contains(':')
             || path.split('/').any(|part| part == "..")
         {
-            let refusal = invalid(
-                format!("the model names the data file `{path}`, which is not within its own folder"),
-                message,
-            );
-            return Err(refusal.0.help("save the model again with its data beside it").into());
+            let refusal = message.invalid(format!(
+                "the model names the data file `{path}`, which is not within its own folder"
+            ));
+            return Err(refusal.help("save the model again with its data beside it"));
         }
         let mut opened = self.opened.borrow_mut();
         if !opened.contains_key(&path) {
@@ -91,17 +86,15 @@ impl<'a> Files<'a> {
     }
 
     /// None if the element type is not one that can be computed with.
-    pub fn weight(&self, message: &Message) -> Read<Option<Weight>> {
+    pub fn weight(&self, message: &Message) -> Result<Option<Weight>> {
         let Some(elem) = elem_of(message.number(tensor::ELEM).unwrap_or(0)) else { return Ok(None) };
         let dims = message.numbers(tensor::DIMS, 0)?;
         let fault = |problem: &str| {
-            Ok::<_, crate::Fault>(invalid(
-                format!("tensor `{}` {problem}", message.text(tensor::NAME)?),
-                message,
-            ))
+            let name = message.text(tensor::NAME)?;
+            Err(message.invalid(format!("tensor `{name}` {problem}")))
         };
         if dims.iter().fold(1u64, |count, &size| count.saturating_mul(size.max(1))) > MAX_ELEMENTS as u64 {
-            return Err(fault(&format!("passes the limit of {MAX_ELEMENTS} elements"))?);
+            return fault(&format!("passes the limit of {MAX_ELEMENTS} elements"));
         }
         let shape: Vec<usize> = dims.iter().map(|&size| size as usize).collect();
         let count: u64 = dims.iter().product();
@@ -126,7 +119,7 @@ impl<'a> Files<'a> {
             None => {
                 let values = message.numbers(field, width)?;
                 if values.len() as u64 != count || elem == Elem::C64 && count > 0 {
-                    return Err(fault(&format!("has {} values, but its shape needs {count}", values.len()))?);
+                    return fault(&format!("has {} values, but its shape needs {count}", values.len()));
                 }
                 let values =
                     values.into_iter().map(|bits| if elem == Elem::Bool { (bits != 0).into() } else { bits });
@@ -134,13 +127,11 @@ impl<'a> Files<'a> {
             }
         };
         if range.end - range.start != size {
-            return Err(fault(&format!(
+            return fault(&format!(
                 "has {} bytes of data, but its shape needs {size}",
                 range.end - range.start
-            ))?);
+            ));
         }
-        let weight =
-            Weight::new(elem, shape, Recipe::Range { source, offset: range.start, encoding: Encoding::Raw });
-        Ok(Some(if size <= SMALL_BYTES { Weight::dense(weight.read()?) } else { weight }))
+        Weight::stored(elem, shape, source, range.start).map(Some)
     }
 }

@@ -4,9 +4,9 @@
 
 pub mod text;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use stepdown_tensor::Source;
+use stepdown_ir::{Error, Place, Result, Source};
 
 /// Declares a module for each message, with the numbers of its fields.
 #[macro_export]
@@ -19,22 +19,17 @@ macro_rules! fields {
 /// Reads are batched, because in a browser each costs a millisecond however small.
 const WINDOW: u64 = 256 << 10;
 
-#[derive(Debug)]
-pub struct Error {
-    pub message: String,
-    pub offset: u64,
-}
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-fn error<T>(message: &str, offset: u64) -> Result<T> {
-    Err(Error { message: message.into(), offset })
-}
+/// What a number costs of the budget: about the memory that it ends up taking.
+const NUMBER_COST: u64 = 16;
 
 pub struct Reader<'s> {
     source: &'s dyn Source,
     /// The offset of the bytes read last, and those bytes.
     window: RefCell<(u64, Vec<u8>)>,
+    /// How much may still be decoded. A function is decoded at each call, and calls can multiply.
+    budget: Cell<u64>,
+    /// What errors call the source.
+    name: &'static str,
 }
 
 #[derive(Clone, Debug)]
@@ -51,8 +46,14 @@ pub struct Message<'r> {
 }
 
 impl<'s> Reader<'s> {
-    pub fn new(source: &'s dyn Source) -> Reader<'s> {
-        Reader { source, window: RefCell::default() }
+    pub fn new(source: &'s dyn Source, name: &'static str) -> Reader<'s> {
+        let budget = Cell::new((1 << 28) + 8 * NUMBER_COST * source.size());
+        Reader { source, window: RefCell::default(), budget, name }
+    }
+
+    fn damaged<T>(&self, problem: &str, offset: u64) -> Result<T> {
+        let error = Error::input(format!("{} is damaged: {problem}", self.name));
+        Err(error.at(Place::Byte { offset }).help("download or export it again"))
     }
 
     /// The message that is the whole source.
@@ -61,25 +62,28 @@ impl<'s> Reader<'s> {
     }
 
     fn with_bytes<T>(&self, range: Range<u64>, use_them: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let left = self.budget.get().checked_sub((range.end - range.start).max(NUMBER_COST));
+        let spent = || Error::input(format!("the calls in {} expand to many times its size", self.name));
+        self.budget.set(left.ok_or_else(spent)?);
         let (start, bytes) = &mut *self.window.borrow_mut();
         if range.start < *start || range.end > *start + bytes.len() as u64 {
             let end = range.end.max((range.start + WINDOW).min(self.source.size()));
             let Ok(length) = i32::try_from(end - range.start) else {
-                return error("a field is too long", range.start);
+                return self.damaged("a field is too long", range.start);
             };
             bytes.resize(length as usize, 0);
             *start = range.start;
             self.source
                 .read_at(range.start, bytes)
-                .or_else(|failure| error(&failure.to_string(), range.start))?;
+                .or_else(|failure| self.damaged(&failure.to_string(), range.start))?;
         }
         Ok(use_them(&bytes[(range.start - *start) as usize..(range.end - *start) as usize]))
     }
 
     /// Takes `length` bytes from the front of `rest`.
-    fn take(rest: &mut Range<u64>, length: u64) -> Result<Range<u64>> {
+    fn take(&self, rest: &mut Range<u64>, length: u64) -> Result<Range<u64>> {
         if length > rest.end - rest.start {
-            return error("a field runs past the end of the file or of its message", rest.start);
+            return self.damaged("a field runs past the end of the file or of its message", rest.start);
         }
         rest.start += length;
         Ok(rest.start - length..rest.start)
@@ -89,7 +93,7 @@ impl<'s> Reader<'s> {
     fn number(&self, rest: &mut Range<u64>, width: u64) -> Result<u64> {
         if width > 0 {
             let join = |bytes: &[u8]| bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
-            return self.with_bytes(Self::take(rest, width)?, join);
+            return self.with_bytes(self.take(rest, width)?, join);
         }
         let decoded = self.with_bytes(rest.start..rest.end.min(rest.start + 10), |bytes| {
             let length = 1 + bytes.iter().position(|&byte| byte < 0x80)?;
@@ -98,7 +102,7 @@ impl<'s> Reader<'s> {
                 bytes[..length].iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7f)),
             ))
         })?;
-        let Some((length, value)) = decoded else { return error("a number is cut off", rest.start) };
+        let Some((length, value)) = decoded else { return self.damaged("a number is cut off", rest.start) };
         rest.start += length as u64;
         Ok(value)
     }
@@ -108,15 +112,15 @@ impl<'s> Reader<'s> {
         while !rest.is_empty() {
             let (start, key) = (rest.start, self.number(&mut rest, 0)?);
             let field = match key & 7 {
-                _ if key >> 3 == 0 => return error("this is not a field of a protocol buffer", start),
+                _ if key >> 3 == 0 => return self.damaged("this is not a field of a protocol buffer", start),
                 0 => Field::Number(self.number(&mut rest, 0)?),
                 1 => Field::Number(self.number(&mut rest, 8)?),
                 5 => Field::Number(self.number(&mut rest, 4)?),
                 2 => {
                     let length = self.number(&mut rest, 0)?;
-                    Field::Bytes(Self::take(&mut rest, length)?)
+                    Field::Bytes(self.take(&mut rest, length)?)
                 }
-                _ => return error("this is not a field of a protocol buffer", start),
+                _ => return self.damaged("this is not a field of a protocol buffer", start),
             };
             fields.push((key >> 3, field));
         }
@@ -125,6 +129,11 @@ impl<'s> Reader<'s> {
 }
 
 impl<'r> Message<'r> {
+    /// An error at this message.
+    pub fn invalid(&self, problem: impl Into<String>) -> Error {
+        Error::input(problem).at(Place::Byte { offset: self.offset })
+    }
+
     fn all(&self, number: u64) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(move |(own, _)| *own == number).map(|(_, field)| field)
     }
@@ -188,7 +197,7 @@ mod tests {
     #[test]
     fn reads_each_kind_of_field() {
         let source = BYTES.to_vec();
-        let reader = Reader::new(&source);
+        let reader = Reader::new(&source, "it");
         let root = reader.root().unwrap();
         assert_eq!((root.number(1), root.text(2).unwrap()), (Some(300), "hi".into()));
         assert_eq!(root.numbers(3, 0).unwrap(), [1, u64::MAX, 7]);
@@ -198,6 +207,7 @@ mod tests {
     #[test]
     fn a_cut_inside_a_field_is_an_error_with_its_offset() {
         let source = BYTES[..6].to_vec();
-        assert_eq!(Reader::new(&source).root().err().unwrap().offset, 5);
+        let error = Reader::new(&source, "it").root().err().unwrap();
+        assert_eq!(error.diagnostics[0].location.place, Some(Place::Byte { offset: 5 }));
     }
 }

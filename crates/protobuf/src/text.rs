@@ -1,7 +1,5 @@
 //! The text form of protocol buffers, turned into the binary one.
 
-use crate::{Error, Result};
-
 const MAX_DEPTH: usize = 100;
 /// Lengths are written in this many bytes, so that nothing moves when one is filled in.
 const LENGTH_BYTES: usize = 5;
@@ -19,13 +17,22 @@ pub enum Kind {
 
 pub type Fields = &'static [(&'static str, u64, Kind)];
 
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub message: String,
+    /// In the text.
+    pub offset: u64,
+}
+
+type Result<T> = std::result::Result<T, SyntaxError>;
+
 pub struct Transcoded {
     pub bytes: Vec<u8>,
     /// For each message, in order, its offset in `bytes` and in the text.
     pub origins: Vec<(u64, u64)>,
 }
 
-/// Fields that `fields` lacks are left out. `case` numbers the cases of enumerations. Errors hold offsets in `text`.
+/// Fields that `fields` lacks are left out. `case` numbers the cases of enumerations.
 pub fn transcode(text: &[u8], fields: Fields, case: fn(&str) -> Option<u64>) -> Result<Transcoded> {
     let out = Transcoded { bytes: Vec::new(), origins: Vec::new() };
     let mut parser =
@@ -46,9 +53,9 @@ impl<'t> Parser<'t> {
         (self.text.len() - self.rest.len()) as u64
     }
 
-    fn expected(&self, what: &str) -> Error {
+    fn expected(&self, what: &str) -> SyntaxError {
         let ending = if self.rest.is_empty() { ", but the file ends" } else { "" };
-        Error { message: format!("expected {what}{ending}"), offset: self.offset() }
+        SyntaxError { message: format!("expected {what}{ending}"), offset: self.offset() }
     }
 
     fn take_while(&mut self, most: usize, accept: impl Fn(u8) -> bool) -> &'t [u8] {
@@ -218,7 +225,7 @@ mod tests {
     fn reads_every_spelling() {
         let text = b"# note\r\nn: [-1, true, SEVEN]; other { x: 'y' z: 1 } s: \"a\\n\\101\" '\\x42' m: < f: -inf f: 1.5f >";
         let bytes = transcode(text, FIELDS, |_| Some(7)).unwrap().bytes;
-        let reader = Reader::new(&bytes);
+        let reader = Reader::new(&bytes, "it");
         let root = reader.root().unwrap();
         assert_eq!(
             (root.numbers(1, 0).unwrap(), root.text(2).unwrap()),

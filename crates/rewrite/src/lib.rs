@@ -34,7 +34,7 @@ pub use driver::{Progress, apply, run, to_stablehlo};
 pub use edit::{Edit, Val};
 pub use import::Dialect;
 pub use pipeline::{operators, rules, why_not};
-pub use prepare::assumptions;
+pub use prepare::{assumptions, check_calls};
 pub use raise::UNPACKING;
 pub use rule::{Action, Outcome, Refusal, Rule, Skip};
 

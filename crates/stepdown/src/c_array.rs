@@ -28,8 +28,7 @@ pub fn write_c_array(name: &str, tflite: Arc<dyn Source>, out: &mut dyn Write) -
         let message = format!("the model has {} bytes, and a C array at most {MAX_BYTES}", tflite.size());
         return Err(Error::unsupported(message).help("make it smaller with --quantize int8"));
     }
-    let mut bytes = vec![0; tflite.size() as usize];
-    tflite.read_at(0, &mut bytes)?;
+    let bytes = tflite.first(MAX_BYTES)?;
     let graph = stepdown_tflite::read(tflite)?;
     let operators: BTreeSet<&str> =
         graph.head().nodes().filter(|node| node.is_counted()).map(|node| node.op.name()).collect();

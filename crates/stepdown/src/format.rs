@@ -68,9 +68,7 @@ pub fn other_archive(paths: &[&str]) -> Error {
 
 /// Enough of a file to tell its format, even after the comments that a text may begin with.
 pub fn start_of(source: &dyn Source) -> Result<Vec<u8>> {
-    let mut start = vec![0; source.size().min(4096) as usize];
-    source.read_at(0, &mut start)?;
-    Ok(start)
+    Ok(source.first(4096)?)
 }
 
 impl Format {

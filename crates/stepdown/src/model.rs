@@ -9,7 +9,7 @@ use serde::Serialize;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use stepdown_eval::{self as eval, CheckOptions, RunOptions, StepCheck, Verdict};
-use stepdown_ir::{Error, ErrorKind, Function, Graph, Op, Result, Source, Tensor, View, Weight};
+use stepdown_ir::{Error, ErrorKind, Function, Graph, Op, Result, Siblings, Source, Tensor, View, Weight};
 use stepdown_quantize as quantize;
 use stepdown_rewrite::{self as rewrite, Settings};
 use stepdown_tflite::{self as tflite, Layout};
@@ -47,13 +47,12 @@ impl Model {
     }
 
     /// As `open`, for a SavedModel or an ONNX model with external data. `siblings` opens a path within the model's folder.
-    pub fn open_with(source: Arc<dyn Source>, siblings: stepdown_onnx::Siblings) -> Result<Model> {
-        let mut start = vec![0; source.size().min(4) as usize];
-        source.read_at(0, &mut start)?;
+    pub fn open_with(source: Arc<dyn Source>, siblings: Siblings) -> Result<Model> {
+        let start = source.first(4)?;
         if archive::is_zip(&start) { bundle::open_zip(source) } else { Model::open_file(source, siblings) }
     }
 
-    pub(crate) fn open_file(source: Arc<dyn Source>, siblings: stepdown_onnx::Siblings) -> Result<Model> {
+    pub(crate) fn open_file(source: Arc<dyn Source>, siblings: Siblings) -> Result<Model> {
         let format = Format::of(&*source)?;
         let graph = match format {
             Format::Tflite => tflite::read(source)?,
@@ -98,34 +97,36 @@ impl Model {
     ) -> Report {
         let mut report = Report::new(options);
         let outcome = self.lower(options, progress).and_then(|recipe| {
+            // Inputs that do not fit should not wait for the weights.
+            let given = self.check_options(options)?;
             if let Some(recipe) = recipe {
                 // Faults show plainly in floats, and would hide in the noise afterwards.
                 if options.check {
-                    self.check(&self.graph, options, &mut report, progress)?;
+                    self.check(&self.graph, options, &given, &mut report, progress)?;
                 }
-                report.quantization = Some(self.quantize(recipe, options, progress)?);
+                report.quantization = Some(self.quantize(recipe, options, &given, progress)?);
             }
-            self.write_and_check(options, out, &mut report, progress)
+            self.write_and_check(options, &given, out, &mut report, progress)
         });
         report.finish(self, outcome.err())
     }
 
     /// Rewrites the graph into LiteRT operators. To do so with other options, open the model again.
     pub fn rewrite(&mut self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<()> {
-        self.lower(options, progress)?
-            .map(|recipe| self.quantize(recipe, options, progress))
-            .transpose()
-            .map(drop)
+        if let Some(recipe) = self.lower(options, progress)? {
+            self.quantize(recipe, options, &self.check_options(options)?, progress)?;
+        }
+        Ok(())
     }
 
     fn quantize(
         &mut self,
         recipe: Recipe,
         options: &Options,
+        given: &CheckOptions,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<QuantizationReport> {
-        let check = self.check_options(options)?;
-        let report = quantizing::run(&mut self.graph, recipe.clone(), options, &check, progress)?;
+        let report = quantizing::run(&mut self.graph, recipe.clone(), options, given, progress)?;
         self.warnings.extend(report.warnings(&recipe));
         Ok(report)
     }
@@ -163,12 +164,8 @@ impl Model {
             let reason = "LiteRT rounds the inputs of layers with quantized weights as it runs, and StableHLO does not";
             self.warnings.push(format!("the result was not checked: {reason}"));
         } else if options.check {
-            self.check(
-                &stepdown_mlir::read(out.read_back()?).map_err(unreadable)?,
-                options,
-                &mut report,
-                progress,
-            )?;
+            let written = stepdown_mlir::read(out.read_back()?).map_err(unreadable)?;
+            self.check(&written, options, &self.check_options(options)?, &mut report, progress)?;
         }
         self.warnings.extend(report.check.iter().flat_map(|check| check.notes.clone()));
         Ok(report.check)
@@ -215,12 +212,11 @@ impl Model {
     fn write_and_check(
         &self,
         options: &Options,
+        given: &CheckOptions,
         out: &mut dyn Output,
         report: &mut Report,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<()> {
-        // Inputs that do not fit should not wait for the weights.
-        self.check_options(options)?;
         let layout = Layout::of(self.graph.head())?;
         output::stream(&layout, out, &mut |fraction| {
             progress(Progress { phase: "write", detail: "weights", fraction })
@@ -239,7 +235,7 @@ impl Model {
             Some(quantized) => quantized
                 .check_written(&self.graph, &written)
                 .and(quantized.failure(&self.graph).map_or(Ok(()), Err)),
-            None => self.check(&written, options, report, progress),
+            None => self.check(&written, options, given, report, progress),
         }
     }
 
@@ -247,20 +243,19 @@ impl Model {
         &self,
         written: &Graph,
         options: &Options,
+        given: &CheckOptions,
         report: &mut Report,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<()> {
-        let check_options = self.check_options(options)?;
         let mut tell = |detail, done: usize, total: usize| {
             progress(Progress { phase: "check", detail, fraction: done as f32 / total.max(1) as f32 });
         };
-        let check =
-            eval::check(&self.graph, written, &check_options, &mut |at| tell(at.phase, at.done, at.total))?;
+        let check = eval::check(&self.graph, written, given, &mut |at| tell(at.phase, at.done, at.total))?;
         let failure = check.failure();
         report.check = Some(check);
         if options.check_steps {
             let total = self.graph.steps().len();
-            eval::check_steps(&self.graph, &check_options, 1..=total, &mut |step| {
+            eval::check_steps(&self.graph, given, 1..=total, &mut |step| {
                 tell("steps", step.step, total);
                 report.step_checks.push(step);
             })?;

@@ -82,12 +82,19 @@ impl Ports {
         }
     }
 
+    /// `input_N` for a position, unless a port has that name: Keras calls its first input `input_1`.
+    fn numbered(&self, position: usize) -> Option<String> {
+        Some(format!("{}_{position}", self.role))
+            .filter(|key| self.entries.iter().all(|(name, _)| name != key))
+    }
+
     /// The key of each port in `arrays`: its name, or else its position.
     fn keys(&self, arrays: &Arrays) -> Vec<Option<String>> {
         let key = |(position, (name, _)): (usize, &(String, TensorType))| {
-            let numbered = Some(format!("{}_{position}", self.role));
-            let numbered = numbered.filter(|key| self.entries.iter().all(|(other, _)| other != key));
-            [Some(name.clone()), numbered].into_iter().flatten().find(|key| arrays.get(key).is_some())
+            [Some(name.clone()), self.numbered(position)]
+                .into_iter()
+                .flatten()
+                .find(|key| arrays.get(key).is_some())
         };
         self.entries.iter().enumerate().map(key).collect()
     }
@@ -138,17 +145,20 @@ impl Ports {
         if keys.iter().all(Option::is_none) && arrays.0.iter().map(|(key, _)| key).eq(&unnamed) {
             keys = unnamed.into_iter().map(Some).collect();
         }
-        let present = |(position, (key, (name, ty))): (usize, (Option<String>, &(String, TensorType)))| {
+        let present = |(key, (name, ty)): (Option<String>, &(String, TensorType))| {
             let missing = || {
                 let given = some_of(arrays.0.iter().map(|(key, _)| key.as_str()));
                 Error::input(format!(
                     "no array is given for the input `{name}`, a {ty}; the arrays are {given}"
                 ))
-                .help(format!("name it as the model does, or `input_{position}`"))
+                .help(format!(
+                    "name the arrays {}, or save them in that order without names",
+                    some_of(self.entries.iter().map(|(name, _)| name.as_str()))
+                ))
             };
             key.ok_or_else(missing)
         };
-        keys.into_iter().zip(&self.entries).enumerate().map(present).collect()
+        keys.into_iter().zip(&self.entries).map(present).collect()
     }
 
     /// A tensor for each port that has an array and is not called as one of `others` is.

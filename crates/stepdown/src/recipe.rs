@@ -45,8 +45,7 @@ impl Recipe {
         struct Header {
             version: u32,
         }
-        let mut bytes = vec![0; file.source.size().min(MAX_BYTES) as usize];
-        file.source.read_at(0, &mut bytes)?;
+        let bytes = file.source.first(MAX_BYTES)?;
         let text = str::from_utf8(&bytes).map_err(|_| Error::input("it is not UTF-8 text"))?;
         let text = text.trim_start_matches('\u{feff}');
         let malformed = |error: serde_json::Error| Error::input(format!("it is no recipe: {error}"));

@@ -7,6 +7,12 @@ pub trait Source: Send + Sync {
 
     /// Fills `buffer` from `offset`. A range that passes the end is an error.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// The first `most` bytes, or all if there are fewer.
+    fn first(&self, most: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size().min(most) as usize];
+        self.read_at(0, &mut bytes).map(|()| bytes)
+    }
 }
 
 impl Source for Vec<u8> {

@@ -1,13 +1,13 @@
 //! The files in a SavedModel's `variables` folder: an index, which is a LevelDB table, and raw data.
 
 use crate::proto::bundle;
-use crate::tensors::{elem_name, stored, stored_shape};
-use crate::{Read, Siblings};
+use crate::tensors::{elem_name, stored_shape};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use stepdown_ir::{Elem, Error, ErrorKind, Result, Source, Weight};
+use stepdown_ir::{Elem, Error, ErrorKind, Result, Siblings, Source, Weight};
 use stepdown_protobuf::Reader;
 
+const INDEX: &str = "`variables.index`";
 const MAX_INDEX_BYTES: u64 = 1 << 28;
 const FOOTER_BYTES: usize = 48;
 const MAGIC: u64 = 0xdb47_7524_8b80_fb57;
@@ -81,29 +81,27 @@ fn open(siblings: Siblings, ending: &str) -> Result<Arc<dyn Source>> {
 }
 
 impl<'a> Checkpoint<'a> {
-    pub fn open(siblings: Siblings<'a>) -> Read<Checkpoint<'a>> {
+    pub fn open(siblings: Siblings<'a>) -> Result<Checkpoint<'a>> {
         let index = open(siblings, "index")?;
-        let mut table = vec![0; index.size().min(MAX_INDEX_BYTES) as usize];
-        index.read_at(0, &mut table).map_err(Error::from)?;
+        let table = index.first(MAX_INDEX_BYTES)?;
         let entries = read_table(&table)
             .ok_or_else(|| damaged("`variables.index` is not a checkpoint's index".into()))?;
         let header = entries.get(&Vec::new()).cloned().unwrap_or_default();
-        let reader = Reader::new(&header);
+        let reader = Reader::new(&header, INDEX);
         let header = reader.root()?;
         if header.number(bundle::BIG_ENDIAN).unwrap_or(0) != 0 {
             return Err(Error::unsupported("the SavedModel's variables are big-endian")
-                .help("save it on a little-endian machine")
-                .into());
+                .help("save it on a little-endian machine"));
         }
         let shard_count = header.number(bundle::SHARDS).unwrap_or(1);
         Ok(Checkpoint { siblings, entries, shard_count, shards: FxHashMap::default() })
     }
 
     /// None if the variable is stored in parts, or its element type is not one that can be computed with.
-    pub fn weight(&mut self, key: &str) -> Read<Option<Weight>> {
+    pub fn weight(&mut self, key: &str) -> Result<Option<Weight>> {
         let entry =
             self.entries.get(key.as_bytes()).ok_or_else(|| damaged(format!("`{key}` is not among them")))?;
-        let reader = Reader::new(entry);
+        let reader = Reader::new(entry, INDEX);
         let entry = reader.root()?;
         let number = |field| entry.number(field).unwrap_or(0);
         let (Some(elem), None) =
@@ -118,8 +116,8 @@ impl<'a> Checkpoint<'a> {
         }
         let (source, offset, size) = (&self.shards[&shard], number(bundle::OFFSET), number(bundle::SIZE));
         if size != count * elem.size() as u64 || offset.saturating_add(size) > source.size() {
-            return Err(damaged(format!("the data of `{key}` is cut short")).into());
+            return Err(damaged(format!("the data of `{key}` is cut short")));
         }
-        stored(elem, shape, source, offset).map(Some)
+        Weight::stored(elem, shape, source.clone(), offset).map(Some)
     }
 }

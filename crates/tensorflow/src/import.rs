@@ -1,20 +1,18 @@
 //! From nodes to ops.
 
+use crate::File;
 use crate::nodes::{Attributes, Edge, Library, Node, Scope};
 use crate::proto::{attribute, graph, tensor};
-use crate::tensors::{dims_of, spelled, stored, type_of, weight};
+use crate::tensors::{dims_of, spelled, type_of, weight};
 use crate::variables::Variables;
-use crate::{File, Read, invalid};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use stepdown_ir::ops::{Constant, Opaque};
 use stepdown_ir::{
-    Attr, Attrs, Body, Builder, Dim, Elem, Function, Location, MAX_NESTING, Real, Type, Value,
+    Attr, Attrs, Body, Builder, Dim, Elem, Function, Location, MAX_INLINED_OPS, MAX_NESTING, Real, Result,
+    Type, Value, Weight,
 };
 use stepdown_protobuf::Message;
-
-/// Counted with functions written out.
-const MAX_NODES: usize = 2_000_000;
 
 /// What the model takes and gives under one name.
 pub struct Signature {
@@ -46,8 +44,8 @@ struct Frame {
 }
 
 impl Frame {
-    fn read(&self, edges: &[Edge], user: &Message) -> Read<Vec<Value>> {
-        let missing = || invalid("a node is asked for a result that it does not have", user);
+    fn read(&self, edges: &[Edge], user: &Message) -> Result<Vec<Value>> {
+        let missing = || user.invalid("a node is asked for a result that it does not have");
         edges.iter().map(|edge| self.values.get(edge).copied().ok_or_else(missing)).collect()
     }
 }
@@ -61,7 +59,7 @@ impl<'a, 'r> Importer<'a, 'r> {
         Importer { builder: Builder::for_new_graph(), file, library, variables, nodes: 0, depth: 0 }
     }
 
-    pub fn signature(&mut self, graph: &Scope<'r>, message: &Message, signature: Signature) -> Read<()> {
+    pub fn signature(&mut self, graph: &Scope<'r>, message: &Message, signature: Signature) -> Result<()> {
         let typed = |(index, (.., ty)): (usize, &(String, Edge, Type))| {
             let Type::Tensor(ty) = ty else { return ty.clone() };
             let named = |(axis, &dim)| {
@@ -106,7 +104,7 @@ impl<'a, 'r> Importer<'a, 'r> {
         mut frame: Frame,
         results: &[Edge],
         others: &[usize],
-    ) -> Read<Vec<Value>> {
+    ) -> Result<Vec<Value>> {
         let roots = results.iter().filter_map(|&edge| scope.index_of(edge)).chain(others.iter().copied());
         let is_given =
             |index: usize| scope.nodes[index].used <= 1 && frame.values.contains_key(&Edge::Result(index, 0));
@@ -142,7 +140,7 @@ impl<'a, 'r> Importer<'a, 'r> {
         operands: &[Value],
         bodies: &[Body],
         types: &[Type],
-    ) -> Read<Vec<Value>> {
+    ) -> Result<Vec<Value>> {
         Ok(self.builder.add(Opaque { name: name.into(), attrs }, operands, bodies, types)?)
     }
 
@@ -152,12 +150,11 @@ impl<'a, 'r> Importer<'a, 'r> {
         arguments: &[Value],
         call: Location,
         at: &Message,
-    ) -> Read<Vec<Value>> {
+    ) -> Result<Vec<Value>> {
         if self.depth == MAX_NESTING {
-            return Err(invalid(
-                format!("functions call themselves, or nest more than {MAX_NESTING} deep"),
-                at,
-            ));
+            return Err(
+                at.invalid(format!("functions call themselves, or nest more than {MAX_NESTING} deep"))
+            );
         }
         let values = (0..).map(Edge::Argument).zip(arguments.iter().copied()).collect();
         self.depth += 1;
@@ -172,11 +169,14 @@ impl<'a, 'r> Importer<'a, 'r> {
         results
     }
 
-    fn node(&mut self, scope: &Scope<'r>, index: usize, frame: &mut Frame) -> Read<Vec<Value>> {
+    fn node(&mut self, scope: &Scope<'r>, index: usize, frame: &mut Frame) -> Result<Vec<Value>> {
         let node = &scope.nodes[index];
-        self.nodes += 1;
-        if self.nodes > MAX_NODES {
-            return Err(invalid(format!("the model passes the limit of {MAX_NODES} nodes"), &node.message));
+        // An edge may name any result, and then all those before it are made too.
+        self.nodes += node.result_count().max(1);
+        if self.nodes > MAX_INLINED_OPS {
+            return Err(node
+                .message
+                .invalid(format!("the model passes the limit of {MAX_INLINED_OPS} nodes")));
         }
         let (attributes, location) = (node.attributes()?, self.locate(node, frame));
         let mut operands = frame.read(&node.inputs, &node.message)?;
@@ -240,7 +240,7 @@ impl<'a, 'r> Importer<'a, 'r> {
     }
 
     /// The plain attributes, and the functions as regions: a condition before its body, `then` before `else`.
-    fn attributes(&mut self, attributes: &Attributes, call: &Location) -> Read<(Attrs, Vec<Body>)> {
+    fn attributes(&mut self, attributes: &Attributes, call: &Location) -> Result<(Attrs, Vec<Body>)> {
         let mut given: Vec<_> = attributes.0.iter().filter(|(name, _)| !name.starts_with('_')).collect();
         given.sort_by_key(|(name, _)| (matches!(&**name, "body" | "else_branch"), name));
         let (mut attrs, mut bodies) = (Attrs::default(), Vec::new());
@@ -261,8 +261,13 @@ impl<'a, 'r> Importer<'a, 'r> {
                 (_, Some(bytes)) if name == "module" => {
                     let size = (bytes.end - bytes.start)
                         .try_into()
-                        .map_err(|_| invalid("a module is too large", value))?;
-                    Some(Attr::Tensor(stored(Elem::U8, vec![size], &self.file.source, bytes.start)?))
+                        .map_err(|_| value.invalid("a module is too large"))?;
+                    Some(Attr::Tensor(Weight::stored(
+                        Elem::U8,
+                        vec![size],
+                        self.file.source.clone(),
+                        bytes.start,
+                    )?))
                 }
                 _ => self.items(value)?.pop(),
             };
@@ -272,7 +277,7 @@ impl<'a, 'r> Importer<'a, 'r> {
     }
 
     /// The value of an attribute, or the entries of a list. Element types are left out, as the results show them.
-    fn items(&self, message: &Message) -> Read<Vec<Attr>> {
+    fn items(&self, message: &Message) -> Result<Vec<Attr>> {
         let text = |text: String| Attr::Text(text.into());
         let mut items: Vec<Attr> = message.texts(attribute::TEXT)?.into_iter().map(text).collect();
         items.extend(message.numbers(attribute::INT, 0)?.iter().map(|&bits| Attr::Int(bits as i64)));

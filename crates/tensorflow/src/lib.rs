@@ -16,14 +16,11 @@ mod variables;
 use nodes::{Library, Scope};
 use proto::{graph, meta, saved_model};
 use std::sync::Arc;
-use stepdown_ir::{Error, Graph, Place, Result, Source};
+use stepdown_ir::{Error, Graph, Place, Result, Siblings, Source};
 use stepdown_protobuf::{Message, Reader};
 
 /// The text form is read whole.
 const MAX_TEXT_BYTES: u64 = 1 << 30;
-
-/// Opens a file of a SavedModel, by its path from the model's folder.
-pub type Siblings<'a> = &'a dyn Fn(&str) -> Result<Arc<dyn Source>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Container {
@@ -72,8 +69,7 @@ impl File {
         if source.size() > MAX_TEXT_BYTES {
             return Err(Error::input("the text passes the limit of 1 GiB").help("save the graph in binary"));
         }
-        let mut text = vec![0; source.size() as usize];
-        source.read_at(0, &mut text)?;
+        let text = source.first(MAX_TEXT_BYTES)?;
         let (mut line, mut line_start, mut seen) = (1, 0, 0);
         let mut place = |offset: u64| {
             for (at, _) in
@@ -103,7 +99,7 @@ pub fn read(source: Arc<dyn Source>, container: Container, siblings: Siblings) -
         true => File::of_text(&*source, container.is_saved_model)?,
         false => File { source, origins: None },
     };
-    read_file(&file, container.is_saved_model, siblings).map_err(|Fault(mut error)| {
+    read_file(&file, container.is_saved_model, siblings).map_err(|mut error| {
         for place in error.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.location.place.as_mut())
         {
             if let Place::Byte { offset } = *place {
@@ -115,7 +111,7 @@ pub fn read(source: Arc<dyn Source>, container: Container, siblings: Siblings) -
 }
 
 /// The graph of a SavedModel that is tagged for serving, and for nothing else if there is a choice.
-fn serving_graph<'r>(model: &Message<'r>) -> Read<Message<'r>> {
+fn serving_graph<'r>(model: &Message<'r>) -> Result<Message<'r>> {
     let mut tagged = Vec::new();
     for each in model.messages(saved_model::GRAPHS) {
         let each = each?;
@@ -124,16 +120,16 @@ fn serving_graph<'r>(model: &Message<'r>) -> Read<Message<'r>> {
         tagged.push(((!tags.iter().any(|tag| tag == "serve"), tags.len()), each));
     }
     let best = tagged.into_iter().min_by_key(|(rank, _)| *rank);
-    Ok(best.ok_or_else(|| invalid("the SavedModel holds no graph", model))?.1)
+    Ok(best.ok_or_else(|| model.invalid("the SavedModel holds no graph"))?.1)
 }
 
-fn read_file(file: &File, is_saved_model: bool, siblings: Siblings) -> Read<Graph> {
-    let reader = Reader::new(&*file.source);
+fn read_file(file: &File, is_saved_model: bool, siblings: Siblings) -> Result<Graph> {
+    let reader = Reader::new(&*file.source, "the TensorFlow file");
     let (mut message, mut saved) = (reader.root()?, None);
     if is_saved_model {
         let served = saved.insert(serving_graph(&message)?);
         message =
-            served.message(meta::GRAPH)?.ok_or_else(|| invalid("the SavedModel holds no graph", served))?;
+            served.message(meta::GRAPH)?.ok_or_else(|| served.invalid("the SavedModel holds no graph"))?;
     }
     let (mut graph, library) = (Scope::read(&message, graph::NODES, Vec::new())?, Library::of(&message)?);
     let (signatures, restore) = match &saved {
@@ -150,32 +146,4 @@ fn read_file(file: &File, is_saved_model: bool, siblings: Siblings) -> Read<Grap
     let mut importer = import::Importer::new(file, &library, variables);
     signatures.into_iter().try_for_each(|signature| importer.signature(&graph, &message, signature))?;
     Ok(importer.builder.into_graph()?)
-}
-
-/// An error from any layer, so that `?` works on all of them.
-struct Fault(Error);
-
-type Read<T> = std::result::Result<T, Fault>;
-
-impl From<stepdown_protobuf::Error> for Fault {
-    fn from(error: stepdown_protobuf::Error) -> Fault {
-        let damaged = Error::input(format!("the TensorFlow file is damaged: {}", error.message));
-        Fault(damaged.at(Place::Byte { offset: error.offset }).help("download or export it again"))
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Fault {
-        Fault(error)
-    }
-}
-
-impl From<stepdown_ir::TypeError> for Fault {
-    fn from(error: stepdown_ir::TypeError) -> Fault {
-        Fault(error.into())
-    }
-}
-
-fn invalid(message: impl Into<String>, at: &Message) -> Fault {
-    Fault(Error::input(message).at(Place::Byte { offset: at.offset }))
 }

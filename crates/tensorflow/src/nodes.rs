@@ -2,10 +2,9 @@
 
 use crate::proto::{attribute, entry, function, node};
 use crate::tensors::{dims_of, elem_name, type_of};
-use crate::{Read, invalid};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
-use stepdown_ir::{Dim, Type};
+use stepdown_ir::{Dim, Result, Type};
 use stepdown_protobuf::Message;
 
 /// The names and element types of the results of an op, unless it has one result or one list of them,
@@ -52,7 +51,7 @@ pub struct Scope<'r> {
 }
 
 /// The entries of a map from strings to messages.
-pub fn entries<'r>(message: &Message<'r>, field: u64) -> Read<Vec<(String, Message<'r>)>> {
+pub fn entries<'r>(message: &Message<'r>, field: u64) -> Result<Vec<(String, Message<'r>)>> {
     let mut entries = Vec::new();
     for each in message.messages(field) {
         let each = each?;
@@ -75,13 +74,13 @@ impl<'r> Attributes<'r> {
         value.message(attribute::LIST).ok()?.as_ref().unwrap_or(value).numbers(attribute::ELEM, 0).ok()
     }
 
-    pub fn shape(&self) -> Read<Option<Vec<Dim>>> {
+    pub fn shape(&self) -> Result<Option<Vec<Dim>>> {
         dims_of(self.get("shape").map(|shape| shape.message(attribute::SHAPE)).transpose()?.flatten())
     }
 }
 
 impl<'r> Node<'r> {
-    pub fn attributes(&self) -> Read<Attributes<'r>> {
+    pub fn attributes(&self) -> Result<Attributes<'r>> {
         entries(&self.message, node::ATTRIBUTES).map(Attributes)
     }
 
@@ -92,7 +91,7 @@ impl<'r> Node<'r> {
 
     /// As far as the file says, and at least `least` of them. An op that nothing is known of or read from has
     /// none, and so is kept for its effect.
-    pub fn result_types(&self, attributes: &Attributes, least: usize) -> Read<Vec<Type>> {
+    pub fn result_types(&self, attributes: &Attributes, least: usize) -> Result<Vec<Type>> {
         let list =
             attributes.get("_output_shapes").map(|shapes| shapes.message(attribute::LIST)).transpose()?;
         let mut shapes = Vec::new();
@@ -121,7 +120,7 @@ impl<'r> Scope<'r> {
         message: &Message<'r>,
         field: u64,
         arguments: Vec<(String, &'static str)>,
-    ) -> Read<Scope<'r>> {
+    ) -> Result<Scope<'r>> {
         let (nodes, names, has_switches, returns, effects) = Default::default();
         let (argument_names, arguments): (Vec<String>, _) = arguments.into_iter().unzip();
         let mut scope = Scope { nodes, names, has_switches, arguments, returns, effects };
@@ -130,7 +129,7 @@ impl<'r> Scope<'r> {
             let message = message?;
             let (name, op) = (message.text(node::NAME)?, message.text(node::OP)?);
             if scope.names.insert(name.clone(), Edge::Result(scope.nodes.len(), 0)).is_some() {
-                return Err(invalid(format!("two nodes are called `{name}`"), &message));
+                return Err(message.invalid(format!("two nodes are called `{name}`")));
             }
             scope.has_switches |= op.contains("Switch");
             let (inputs, controls) = Default::default();
@@ -140,7 +139,7 @@ impl<'r> Scope<'r> {
             for input in scope.nodes[index].message.texts(node::INPUTS)? {
                 let edge = scope.read_edge(input.trim_start_matches('^')).ok_or_else(|| {
                     let user = &scope.nodes[index];
-                    invalid(format!("`{}` reads `{input}`, which nothing defines", user.name), &user.message)
+                    user.message.invalid(format!("`{}` reads `{input}`, which nothing defines", user.name))
                 })?;
                 match (edge, input.starts_with('^')) {
                     (Edge::Result(first, _), true) => {
@@ -158,29 +157,29 @@ impl<'r> Scope<'r> {
         Ok(scope)
     }
 
-    pub fn of_function(message: &Message<'r>) -> Read<Scope<'r>> {
+    pub fn of_function(message: &Message<'r>) -> Result<Scope<'r>> {
         let head = message
             .message(function::SIGNATURE)?
-            .ok_or_else(|| invalid("a function has no signature", message))?;
+            .ok_or_else(|| message.invalid("a function has no signature"))?;
         let ports = |field| {
             let port = |port: Message| {
                 Ok((port.text(function::NAME)?, elem_name(port.number(function::ELEM).unwrap_or(0))))
             };
-            head.messages(field).map(|each| port(each?)).collect::<Read<Vec<_>>>()
+            head.messages(field).map(|each| port(each?)).collect::<Result<Vec<_>>>()
         };
         let pairs = |field| {
             let pair = |pair: Message| Ok((pair.text(entry::KEY)?, pair.text(entry::VALUE)?));
             message
                 .messages(field)
                 .map(|each| pair(each?))
-                .collect::<Read<std::collections::BTreeMap<_, _>>>()
+                .collect::<Result<std::collections::BTreeMap<_, _>>>()
         };
         let (mut scope, returns) =
             (Scope::read(message, function::NODES, ports(function::INPUTS)?)?, pairs(function::RETURNS)?);
         for (name, _) in ports(function::OUTPUTS)? {
             let edge = returns.get(&name).and_then(|tensor| scope.read_edge(tensor));
-            let edge = edge
-                .ok_or_else(|| invalid(format!("nothing defines a function's result `{name}`"), message))?;
+            let edge =
+                edge.ok_or_else(|| message.invalid(format!("nothing defines a function's result `{name}`")))?;
             scope.mark_used(edge);
             scope.returns.push(edge);
         }
@@ -221,7 +220,7 @@ impl<'r> Scope<'r> {
 
     /// The nodes that `roots` need, each after those it reads or waits for. The edges that close a loop, which
     /// come from a `NextIteration`, are followed last. The search stops at nodes that are `given`.
-    pub fn order(&self, roots: Vec<usize>, given: impl Fn(usize) -> bool) -> Read<Vec<usize>> {
+    pub fn order(&self, roots: Vec<usize>, given: impl Fn(usize) -> bool) -> Result<Vec<usize>> {
         let (mut seen, mut done) = (vec![false; self.nodes.len()], vec![false; self.nodes.len()]);
         let (mut order, mut roots) = (Vec::new(), std::collections::VecDeque::from(roots));
         while let Some(root) = roots.pop_front() {
@@ -235,7 +234,7 @@ impl<'r> Scope<'r> {
                     order.push(index);
                     continue;
                 } else if std::mem::replace(&mut seen[index], true) {
-                    return Err(invalid(format!("`{}` depends on itself", node.name), &node.message));
+                    return Err(node.message.invalid(format!("`{}` depends on itself", node.name)));
                 }
                 stack.push((index, true));
                 let inputs = node.inputs.iter().filter_map(|&edge| self.index_of(edge));
@@ -255,7 +254,7 @@ impl<'r> Scope<'r> {
 pub struct Library<'r>(FxHashMap<String, (Message<'r>, std::cell::OnceCell<Scope<'r>>)>);
 
 impl<'r> Library<'r> {
-    pub fn of(graph: &Message<'r>) -> Read<Library<'r>> {
+    pub fn of(graph: &Message<'r>) -> Result<Library<'r>> {
         use crate::proto::graph;
         let mut functions = FxHashMap::default();
         for each in
@@ -269,7 +268,7 @@ impl<'r> Library<'r> {
         Ok(Library(functions))
     }
 
-    pub fn get(&self, name: &str) -> Read<Option<&Scope<'r>>> {
+    pub fn get(&self, name: &str) -> Result<Option<&Scope<'r>>> {
         let Some((message, decoded)) = self.0.get(name) else { return Ok(None) };
         if decoded.get().is_none() {
             _ = decoded.set(Scope::of_function(message)?);
@@ -278,14 +277,13 @@ impl<'r> Library<'r> {
     }
 
     /// The function that an attribute, or an entry of a list, names.
-    pub fn named_by(&self, reference: &Message) -> Read<&Scope<'r>> {
+    pub fn named_by(&self, reference: &Message) -> Result<&Scope<'r>> {
         let name = reference.text(function::NAME)?;
-        self.get(&name)?
-            .ok_or_else(|| invalid(format!("the function `{name}` is not in the file"), reference))
+        self.get(&name)?.ok_or_else(|| reference.invalid(format!("the function `{name}` is not in the file")))
     }
 
     /// The function that `node` calls, if it is a call.
-    pub fn callee(&self, node: &Node, attributes: &Attributes) -> Read<Option<&Scope<'r>>> {
+    pub fn callee(&self, node: &Node, attributes: &Attributes) -> Result<Option<&Scope<'r>>> {
         let reference = attributes
             .get("f")
             .filter(|_| matches!(&*node.op, "PartitionedCall" | "StatefulPartitionedCall"));

@@ -4,9 +4,8 @@ use crate::import::Signature;
 use crate::nodes::{Edge, Library, Node, Scope, entries};
 use crate::proto::{attribute, meta, signature};
 use crate::tensors::{dims_of, elem_name, type_of};
-use crate::{Read, invalid};
 use stepdown_ir::ops::changes_tf_variable;
-use stepdown_ir::{Error, Type};
+use stepdown_ir::{Error, Result, Type};
 use stepdown_protobuf::Message;
 
 /// Sorts `input_2` before `input_10`.
@@ -14,7 +13,7 @@ fn natural(name: &str) -> (String, usize, String) {
     (name.trim_end_matches(|c: char| c.is_ascii_digit()).into(), name.len(), name.into())
 }
 
-pub fn of_saved_model(message: &Message, graph: &mut Scope, library: &Library) -> Read<Vec<Signature>> {
+pub fn of_saved_model(message: &Message, graph: &mut Scope, library: &Library) -> Result<Vec<Signature>> {
     let mut signatures = Vec::new();
     for (key, definition) in
         entries(message, meta::SIGNATURES)?.into_iter().filter(|(key, _)| !key.starts_with("__"))
@@ -23,18 +22,17 @@ pub fn of_saved_model(message: &Message, graph: &mut Scope, library: &Library) -
             let mut ports = Vec::new();
             for (name, port) in entries(&definition, field)? {
                 let edge = graph.read_edge(&port.text(signature::NAME)?).ok_or_else(|| {
-                    let error = invalid(
-                        format!("`{name}` of the signature `{key}` is not a plain tensor of the graph"),
-                        &port,
-                    );
-                    error.0.help("export a function that takes and gives dense tensors")
+                    let error = port.invalid(format!(
+                        "`{name}` of the signature `{key}` is not a plain tensor of the graph"
+                    ));
+                    error.help("export a function that takes and gives dense tensors")
                 })?;
                 graph.mark_used(edge);
                 let elem = elem_name(port.number(signature::ELEM).unwrap_or(0));
                 ports.push((name, edge, type_of(elem, dims_of(port.message(signature::SHAPE)?)?)));
             }
             ports.sort_by_cached_key(|(name, ..)| natural(name));
-            Read::Ok(ports)
+            Ok::<_, Error>(ports)
         };
         let inputs = ports(signature::INPUTS)?;
         let outputs = ports(signature::OUTPUTS)?.into_iter().map(|(name, edge, _)| (name, edge)).collect();
@@ -42,7 +40,7 @@ pub fn of_saved_model(message: &Message, graph: &mut Scope, library: &Library) -
     }
     if signatures.is_empty() {
         let help = "save it with `tf.saved_model.save(model, path, signatures=...)`, or with Keras's `model.export(path)`";
-        return Err(Error::input("the SavedModel has no signature").help(help).into());
+        return Err(Error::input("the SavedModel has no signature").help(help));
     }
     signatures.sort_by(|a, b| a.key.cmp(&b.key));
     // Keras saves its one function under two names.
@@ -67,7 +65,7 @@ struct Endpoint<'s> {
 }
 
 impl<'s> Endpoint<'s> {
-    fn of(signature: &'s Signature, graph: &Scope, library: &Library) -> Read<Option<Endpoint<'s>>> {
+    fn of(signature: &'s Signature, graph: &Scope, library: &Library) -> Result<Option<Endpoint<'s>>> {
         let callee =
             |node: Option<&Node>| node.map_or(Ok(None), |node| library.callee(node, &node.attributes()?));
         let Some(wrapper) = callee(signature.outputs.first().and_then(|&(_, edge)| graph.producer(edge)))?
@@ -90,7 +88,7 @@ fn is_placeholder(node: &Node) -> bool {
         && !node.name.starts_with("unused_control_flow_input")
 }
 
-fn placeholder_type(node: &Node) -> Read<Type> {
+fn placeholder_type(node: &Node) -> Result<Type> {
     let attributes = node.attributes()?;
     let elem = elem_name(attributes.get("dtype").and_then(|elem| elem.number(attribute::ELEM)).unwrap_or(0));
     Ok(match attributes.shape()? {
@@ -105,7 +103,7 @@ fn is_generated_result(node: &Node) -> bool {
 }
 
 /// The inputs are the placeholders, and the outputs what is computed from them and not read again.
-pub fn of_graph(graph: &mut Scope) -> Read<Signature> {
+pub fn of_graph(graph: &mut Scope) -> Result<Signature> {
     let all: Vec<usize> = (0..graph.nodes.len()).collect();
     // Whether a node is computed from the inputs, and whether it trains or saves the model.
     let mut traits = vec![(false, false); all.len()];
@@ -145,7 +143,7 @@ pub fn of_graph(graph: &mut Scope) -> Read<Signature> {
     }
     if ends.is_empty() {
         let error = Error::input("the graph computes nothing from a placeholder");
-        return Err(error.help("a frozen graph has a `Placeholder` for each input").into());
+        return Err(error.help("a frozen graph has a `Placeholder` for each input"));
     }
     if ends.iter().all(|&index| is_generated_result(&graph.nodes[index])) {
         ends.sort_by_cached_key(|&index| natural(&graph.nodes[index].name));
@@ -168,7 +166,7 @@ pub fn of_graph(graph: &mut Scope) -> Read<Signature> {
         Ok((graph.nodes[index].name.clone(), Edge::Result(index, 0), placeholder_type(&graph.nodes[index])?))
     };
     let inputs =
-        all.iter().filter(|&&index| is_placeholder(&graph.nodes[index])).map(input).collect::<Read<_>>()?;
+        all.iter().filter(|&&index| is_placeholder(&graph.nodes[index])).map(input).collect::<Result<_>>()?;
     let spare = all
         .into_iter()
         .filter(|&index| traits[index] == (true, false) && graph.nodes[index].used > 0)

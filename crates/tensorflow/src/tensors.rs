@@ -1,13 +1,13 @@
 //! Types and constants. Large data stays a range of the file that holds it.
 
 use crate::proto::{shape, tensor};
-use crate::{Read, invalid};
 use std::sync::Arc;
-use stepdown_ir::{Dim, Elem, Encoding, MAX_ELEMENTS, Recipe, Source, Tensor, TensorType, Type, Weight};
+use stepdown_ir::ops::{Concatenate, Reshape};
+use stepdown_ir::{
+    Dim, Elem, INLINE_BYTES, MAX_ELEMENTS, Recipe, Result, Source, Tensor, TensorType, Type, Weight,
+};
 use stepdown_protobuf::Message;
 
-/// Up to this size a constant is read at once, so that rules and pictures see its values.
-const SMALL_BYTES: u64 = 4096;
 /// Added to the number of a type, it marks a reference to a variable.
 const REFERENCE: u64 = 100;
 
@@ -32,7 +32,7 @@ pub fn elem_name(number: u64) -> &'static str {
 }
 
 /// None if the rank is not known.
-pub fn dims_of(message: Option<Message>) -> Read<Option<Vec<Dim>>> {
+pub fn dims_of(message: Option<Message>) -> Result<Option<Vec<Dim>>> {
     let Some(message) = message.filter(|shape| shape.number(shape::UNRANKED).unwrap_or(0) == 0) else {
         return Ok(None);
     };
@@ -56,7 +56,7 @@ pub fn type_of(elem: &str, dims: Option<Vec<Dim>>) -> Type {
 }
 
 /// The shape of stored data, and its number of elements.
-pub fn stored_shape(message: &Message, field: u64) -> Read<(Vec<usize>, u64)> {
+pub fn stored_shape(message: &Message, field: u64) -> Result<(Vec<usize>, u64)> {
     let dims = dims_of(message.message(field)?)?.unwrap_or_default();
     let count: Dim = dims.iter().map(|dim| dim.maximum(Dim::ONE)).product();
     match dims.iter().map(|dim| dim.size()).collect::<Option<Vec<_>>>() {
@@ -64,21 +64,13 @@ pub fn stored_shape(message: &Message, field: u64) -> Read<(Vec<usize>, u64)> {
             let count = shape.iter().map(|&size| size as u64).product();
             Ok((shape, count))
         }
-        _ => Err(invalid(
-            format!("a tensor has no fixed shape, or passes the limit of {MAX_ELEMENTS} elements"),
-            message,
-        )),
+        _ => Err(message
+            .invalid(format!("a tensor has no fixed shape, or passes the limit of {MAX_ELEMENTS} elements"))),
     }
 }
 
-pub fn stored(elem: Elem, shape: Vec<usize>, source: &Arc<dyn Source>, offset: u64) -> Read<Weight> {
-    let weight =
-        Weight::new(elem, shape, Recipe::Range { source: source.clone(), offset, encoding: Encoding::Raw });
-    Ok(if weight.byte_size() <= SMALL_BYTES { Weight::dense(weight.read()?) } else { weight })
-}
-
 /// None if the element type is not one that can be computed with.
-pub fn weight(message: &Message, source: &Arc<dyn Source>) -> Read<Option<Weight>> {
+pub fn weight(message: &Message, source: &Arc<dyn Source>) -> Result<Option<Weight>> {
     let Some(elem) = Elem::from_name(elem_name(message.number(tensor::ELEM).unwrap_or(0))) else {
         return Ok(None);
     };
@@ -101,12 +93,11 @@ pub fn weight(message: &Message, source: &Arc<dyn Source>) -> Read<Option<Weight
     {
         let length = range.end - range.start;
         if length != size {
-            return Err(invalid(
-                format!("a tensor has {length} bytes of data, but its shape needs {size}"),
-                message,
-            ));
+            return Err(
+                message.invalid(format!("a tensor has {length} bytes of data, but its shape needs {size}"))
+            );
         }
-        return stored(elem, shape, source, range.start).map(Some);
+        return Weight::stored(elem, shape, source.clone(), range.start).map(Some);
     }
     let mut values = message.numbers(field, width)?;
     match elem {
@@ -118,6 +109,14 @@ pub fn weight(message: &Message, source: &Arc<dyn Source>) -> Read<Option<Weight
     let last = values.last().copied().unwrap_or(0) & u64::MAX >> (64 - elem.bits());
     if values.len() <= 1 && count > 0 {
         return Ok(Some(Weight::new(elem, shape, Recipe::Splat(last))));
+    }
+    // A few bytes may stand for gigabytes, so these are only made when they are needed.
+    if (values.len() as u64) < count && size > INLINE_BYTES {
+        let rest = Weight::new(elem, [count as usize - values.len()], Recipe::Splat(last));
+        let inputs = vec![Weight::dense(Tensor::from_bits(elem, [values.len()], values)), rest];
+        let joined = Recipe::Derived { op: Concatenate { dimension: 0 }.into(), inputs };
+        let inputs = vec![Weight::new(elem, [count as usize], joined)];
+        return Ok(Some(Weight::new(elem, shape, Recipe::Derived { op: Reshape.into(), inputs })));
     }
     let values = values.into_iter().chain(std::iter::repeat(last)).take(count as usize);
     Ok(Some(Weight::dense(Tensor::from_bits(elem, shape, values))))

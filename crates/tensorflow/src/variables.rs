@@ -3,9 +3,8 @@
 use crate::checkpoint::Checkpoint;
 use crate::nodes::{Edge, Library, Scope};
 use crate::proto::{attribute, tensor};
-use crate::{Read, Siblings};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stepdown_ir::Weight;
+use stepdown_ir::{Result, Siblings, Weight};
 
 pub struct Variables<'a> {
     /// For each variable, by its node in the graph, its name in the checkpoint.
@@ -22,7 +21,7 @@ impl<'a> Variables<'a> {
         library: &Library,
         restore: Option<usize>,
         siblings: Siblings<'a>,
-    ) -> Read<Self> {
+    ) -> Result<Self> {
         let (mut keys, mut followed) = (FxHashMap::default(), FxHashSet::default());
         // A scope, the nodes to run in it, and for a function, the node of the graph that each argument is.
         let mut pending = vec![(graph, Vec::from_iter(restore), None::<Vec<Option<usize>>>)];
@@ -64,7 +63,7 @@ impl<'a> Variables<'a> {
     }
 
     /// None if the model does not restore this node of its graph.
-    pub fn value(&mut self, node: usize) -> Read<Option<Weight>> {
+    pub fn value(&mut self, node: usize) -> Result<Option<Weight>> {
         let Some(key) = self.keys.get(&node) else { return Ok(None) };
         match &mut self.checkpoint {
             Some(checkpoint) => checkpoint.weight(key),
@@ -74,7 +73,7 @@ impl<'a> Variables<'a> {
 }
 
 /// The elements of a constant of strings.
-fn strings(scope: &Scope, edge: Edge) -> Read<Vec<String>> {
+fn strings(scope: &Scope, edge: Edge) -> Result<Vec<String>> {
     let Some(constant) = scope.producer(edge) else { return Ok(Vec::new()) };
     let data =
         constant.attributes()?.get("value").map(|value| value.message(attribute::TENSOR)).transpose()?;

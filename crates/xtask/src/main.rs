@@ -1,6 +1,7 @@
 //! `cargo xtask`: each task first sets up whatever it needs beyond Rust, Node and Python.
 
 mod build;
+mod fuzz;
 mod setup;
 mod shell;
 mod test;
@@ -17,6 +18,7 @@ const USAGE: &str = "usage: cargo xtask TASK [--quick]
   build [site]          build target/release/stepdown, the npm package in pkg/ and the site in dist/;
                         with `site`, only the last two
   bench [GROUP...]      compare with the peers; groups: cli onnx page api graphs kernels picture layout scale
+  fuzz [READER...]      fuzz each for ten minutes; readers: text bytecode jax onnx tensorflow tflite arrays log recipe
 
   --quick               optimise less, to rebuild sooner; the command line is then in target/quick/";
 
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
         ["build"] => build::everything(profile),
         ["build", "site"] => build::package(profile).and_then(|()| build::site()),
         ["bench", ref groups @ ..] => bench(profile, groups),
+        ["fuzz", ref readers @ ..] => fuzz::run(profile, readers),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

@@ -24,6 +24,13 @@ pub fn rust_linters() -> Result<()> {
     Ok(())
 }
 
+pub fn fuzzer() -> Result<()> {
+    if command("cargo").args(["fuzz", "--version"]).read().is_err() {
+        command("cargo").args(["install", "--locked", "cargo-fuzz"]).run()?;
+    }
+    Ok(())
+}
+
 /// Runs `install` unless `folder` was installed from the present contents of `list`.
 fn keep_current(list: &str, folder: &Path, install: impl FnOnce() -> Result<()>) -> Result<()> {
     let (wanted, stamp) = (fs::read(root().join(list))?, folder.join(".installed-from"));

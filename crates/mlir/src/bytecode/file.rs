@@ -2,10 +2,10 @@
 
 use super::MAGIC;
 use super::stream::Stream;
-use crate::dense::{Data, INLINE_BYTES};
+use crate::dense::Data;
 use std::ops::Range;
 use std::sync::Arc;
-use stepdown_ir::{Encoding, Error, Result, Source};
+use stepdown_ir::{Encoding, Error, INLINE_BYTES, Result, Source};
 
 const NEWEST_VERSION: u64 = 6;
 /// Holds the header of any section, resource or constant.
@@ -168,7 +168,7 @@ impl File {
                 }
                 let (range, piece) = (offset..offset + size, self.pieces.len());
                 self.entries.push(Entry { dialect: dialect.clone(), is_encoded, range, piece });
-                if size > INLINE_BYTES as u64 + HEADER_BYTES {
+                if size > INLINE_BYTES + HEADER_BYTES {
                     self.pieces.push(Piece::load(&*self.source, run_start..offset + HEADER_BYTES)?);
                     run_start = offset + size;
                 }

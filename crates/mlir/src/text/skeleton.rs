@@ -1,10 +1,10 @@
 //! A text file without its long hex strings, which stay behind in the source.
 
-use crate::dense::{Data, INLINE_BYTES};
+use crate::dense::Data;
 use memchr::{memchr_iter, memchr2, memmem};
 use std::ops::Range;
 use std::sync::Arc;
-use stepdown_ir::{Encoding, Error, Place, Result, Source};
+use stepdown_ir::{Encoding, Error, INLINE_BYTES, Place, Result, Source};
 
 /// Long enough to amortise a read in a browser; natively, short enough to stay in the cache.
 const CHUNK: usize = if cfg!(target_family = "wasm") { 1 << 23 } else { 1 << 18 };
@@ -110,7 +110,7 @@ impl Skeleton {
 
 impl Gap {
     fn is_long(&self) -> bool {
-        self.digits.end - self.digits.start > 2 * INLINE_BYTES as u64
+        self.digits.end - self.digits.start > 2 * INLINE_BYTES
     }
 }
 
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn finds_hex_strings_wherever_a_chunk_ends() {
-        let digits = "AB".repeat(INLINE_BYTES + 1);
+        let digits = "AB".repeat(INLINE_BYTES as usize + 1);
         for before in (CHUNK - 4..CHUNK + 1).chain(CHUNK - digits.len() - 6..CHUNK - digits.len()) {
             let file = format!("{}\"0x{digits}\" \"0x12\"\nend", " ".repeat(before));
             let skeleton = Skeleton::scan(Arc::new(file.clone().into_bytes())).unwrap();
@@ -133,7 +133,7 @@ mod tests {
             let Some(Data::Stored { offset, size, .. }) = skeleton.hex_data(before + 3..before + 3, 0) else {
                 panic!("the long string is not stored");
             };
-            assert_eq!((offset, size), (before as u64 + 3, INLINE_BYTES as u64 + 1));
+            assert_eq!((offset, size), (before as u64 + 3, INLINE_BYTES + 1));
             let end = Place::Text { line: 2, column: 1, offset: file.len() as u64 - 3 };
             assert_eq!(skeleton.place(skeleton.text.len() - 3), end);
         }

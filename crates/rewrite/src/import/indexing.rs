@@ -18,6 +18,34 @@ pub fn gather_elements<'e>(x: Val<'e>, axis: usize, indices: Val<'e>) -> Val<'e>
     x.edit.add(gather, &[x, indices])
 }
 
+/// The parts of `x` at `indices` along `axis`. The first `batch` axes of both are paired.
+pub fn gather_batched<'e>(x: Val<'e>, axis: usize, indices: Val<'e>, batch: usize) -> Val<'e> {
+    let after = axis + indices.rank() - batch;
+    let size = |each| if each < batch || each == axis { Dim::ONE } else { x.dim(each) };
+    let gather = Gather {
+        offset_dims: (batch..axis).chain(after..after + x.rank() - axis - 1).collect(),
+        collapsed_slice_dims: vec![axis],
+        operand_batching_dims: (0..batch).collect(),
+        start_indices_batching_dims: (0..batch).collect(),
+        start_index_map: vec![axis],
+        index_vector_dim: indices.rank(),
+        slice_sizes: (0..x.rank()).map(size).collect(),
+    };
+    x.edit.add(gather, &[x, indices])
+}
+
+/// Combines the parts of `x` that share an id. `count` is the shape of the list of segments.
+pub fn combine_segments<'e>(x: Val<'e>, ids: Val<'e>, count: &[Dim], kind: BinaryKind) -> Option<Val<'e>> {
+    // An empty segment holds the greatest finite number, not infinity.
+    let start = match (neutral_element(kind, x.elem())?, x.elem()) {
+        (Scalar::Float(far), Elem::F16) => Scalar::Float(far.clamp(-65504.0, 65504.0)),
+        (Scalar::Float(far), _) => Scalar::Float(far.clamp(f32::MIN.into(), f32::MAX.into())),
+        (other, _) => other,
+    };
+    let empty = x.edit.filled(&x.ty().with_dims([count, &x.dims()[ids.rank()..]].concat()), start);
+    Some(scatter_nd(empty, ids.unsqueeze(ids.rank()), 1, x, Some(kind)))
+}
+
 /// Reverses the first `lengths` steps of each sequence.
 pub fn reverse_sequences<'e>(x: Val<'e>, time: usize, batch: usize, lengths: Val<'e>) -> Val<'e> {
     let (steps, lengths) = (x.edit.iota(x.dim(time), time, x.rank()), lengths.align(&[batch], x.rank()));

@@ -16,7 +16,7 @@ pub mod symbolic_windows;
 
 pub use rebuild::replace_function;
 pub use shapes::assumptions;
-pub use source_check::{check_source, each_op};
+pub use source_check::{check_calls, check_source, each_op};
 
 use stepdown_ir::Function;
 

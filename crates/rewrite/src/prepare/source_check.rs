@@ -6,10 +6,7 @@ use crate::import::is_foreign;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
 use stepdown_ir::ops::Opaque;
-use stepdown_ir::{Error, Node, Region, Result, View};
-
-/// The most ops that a model may have once its calls are inlined.
-const MAX_INLINED_OPS: usize = 2_000_000;
+use stepdown_ir::{Error, MAX_INLINED_OPS, Node, Region, Result, View};
 
 pub fn check_source(view: View, settings: &Settings) -> Result<()> {
     let entries = view.entries();
@@ -35,7 +32,7 @@ pub fn check_source(view: View, settings: &Settings) -> Result<()> {
 }
 
 /// Inlining must end, and leave a graph of bounded size.
-fn check_calls(view: View) -> Result<()> {
+pub fn check_calls(view: View) -> Result<()> {
     let mut calls = DiGraphMap::<&str, ()>::new();
     let mut bodies = FxHashMap::<&str, (usize, Vec<&str>)>::default();
     let mut pending: Vec<&str> = view.entries().iter().map(|function| &*function.name).collect();

@@ -7,19 +7,7 @@ fn gather<'e>(op: &Operator<'e>, x: Val<'e>) -> Result<Val<'e>, Skip> {
     let batch = op.int("batch_dims", 0);
     let batch = (if batch < 0 { batch + indices.rank() as i64 } else { batch }) as usize;
     valid(batch <= axis.min(indices.rank()), "it has too many batch axes")?;
-    let after = axis + indices.rank() - batch;
-    let gather = Gather {
-        offset_dims: (batch..axis).chain(after..after + x.rank() - axis - 1).collect(),
-        collapsed_slice_dims: vec![axis],
-        operand_batching_dims: (0..batch).collect(),
-        start_indices_batching_dims: (0..batch).collect(),
-        start_index_map: vec![axis],
-        index_vector_dim: indices.rank(),
-        slice_sizes: (0..x.rank())
-            .map(|own| if own < batch || own == axis { Dim::ONE } else { x.dim(own) })
-            .collect(),
-    };
-    Ok(op.edit.add(gather, &[x, indices]))
+    Ok(gather_batched(x, axis, indices, batch))
 }
 
 /// The length of the index vectors in `indices`, for a tensor of `rank`.
@@ -68,12 +56,7 @@ fn segments<'e>(op: &Operator<'e>, x: Val<'e>, kind: BinaryKind) -> Result<Val<'
             .edit
             .holding((0..count).map(product).collect(), &TensorType::fixed(x.elem(), &[count])));
     }
-    let start = match neutral_element(kind, x.elem()).matched()? {
-        Scalar::Float(start) => Scalar::Float(start.clamp(f32::MIN.into(), f32::MAX.into())),
-        start => start,
-    };
-    let totals = op.edit.filled(&x.ty().with_dims([&count, &x.dims()[ids.rank()..]].concat()), start);
-    Ok(scatter_nd(totals, ids.unsqueeze(ids.rank()), 1, x, Some(kind)))
+    combine_segments(x, ids, &count, kind).matched()
 }
 
 fn diagonal<'e>(op: &Operator<'e>, x: Val<'e>) -> Result<Val<'e>, Skip> {

@@ -153,7 +153,20 @@ fn replace_stored<'e>(edit: &'e Edit<'e>, node: Node, results: Vec<Val<'e>>) -> 
 
 fn raise_quantized_builtin(_: View, node: Node) -> Outcome {
     builtin_name(node).filter(|_| node.is_quantized() && node.regions().len() == 0).matched()?;
-    expanded(node, replace_stored)
+    looked_up(node).unwrap_or_else(|| expanded(node, replace_stored))
+}
+
+/// Near their pole, LiteRT's 16-bit `RSQRT` and `LOG` are far from the function, so they become a table of its results.
+fn looked_up(node: Node) -> Option<Outcome> {
+    matches!(node.name(), "tfl.rsqrt" | "tfl.log").then_some(())?;
+    let every = || Ok(Tensor::new(Elem::I16, [1 << 16], (i16::MIN..=i16::MAX).collect()).into());
+    let table = stepdown_eval::interpolated(node, every).ok()??.dense();
+    let scale = |value| Some(f64::from(node.view.ty(value).quant()?.uniform()?.0));
+    let edit = Edit::at(node);
+    let position =
+        (real(edit.of(node.operand(0))) / scale(node.operand(0))?).round().convert(Elem::I32) + 32768;
+    let found = edit.tensor(table).gather(0, position).convert(Elem::F32) * scale(node.result())?;
+    Some(replace_stored(&edit, node, vec![found]))
 }
 
 /// A StableHLO op from the file infers its own shapes, once those of its operands are known.

@@ -34,19 +34,7 @@ fn gather<'e>(op: &Operator<'e>, x: Val<'e>, indices: Val<'e>) -> Result<Val<'e>
         op.axis(op.int("batch_dims", 0), indices.rank() + usize::from(op.int("batch_dims", 0) >= 0))?;
     let axis = if op.kind == "GatherV2" { axis_at(op, 2, x.rank())? } else { batch };
     valid(batch <= axis && axis < x.rank(), "its axis must follow its batch axes")?;
-    let after = axis + indices.rank() - batch;
-    let gather = Gather {
-        offset_dims: (batch..axis).chain(after..after + x.rank() - axis - 1).collect(),
-        collapsed_slice_dims: vec![axis],
-        operand_batching_dims: (0..batch).collect(),
-        start_indices_batching_dims: (0..batch).collect(),
-        start_index_map: vec![axis],
-        index_vector_dim: indices.rank(),
-        slice_sizes: (0..x.rank())
-            .map(|each| if each < batch || each == axis { Dim::ONE } else { x.dim(each) })
-            .collect(),
-    };
-    Ok(op.edit.add(gather, &[x, indices]))
+    Ok(gather_batched(x, axis, indices, batch))
 }
 
 fn lower_tf_gather<'e>(op: &Operator<'e>) -> Lowered<'e> {
@@ -64,14 +52,7 @@ fn lower_tf_gather<'e>(op: &Operator<'e>) -> Lowered<'e> {
 fn segments<'e>(op: &Operator<'e>, kind: BinaryKind) -> Result<Val<'e>, Skip> {
     let ids = op.input(1)?;
     let (data, count) = (op.ranked(0, ids.rank()..)?, size_at(op, 2, "num_segments")?);
-    // An empty segment holds the greatest finite number, not infinity.
-    let start = match (neutral_element(kind, data.elem()).matched()?, data.elem()) {
-        (Scalar::Float(far), Elem::F16) => Scalar::Float(far.clamp(-65504.0, 65504.0)),
-        (Scalar::Float(far), _) => Scalar::Float(far.clamp(f32::MIN.into(), f32::MAX.into())),
-        (other, _) => other,
-    };
-    let empty = op.edit.filled(&data.ty().with_dims([&[count], &data.dims()[ids.rank()..]].concat()), start);
-    Ok(scatter_nd(empty, ids.unsqueeze(ids.rank()), 1, data, Some(kind)))
+    combine_segments(data, ids, &[count], kind).matched()
 }
 
 fn count<'e>(op: &Operator<'e>) -> Result<Val<'e>, Skip> {

@@ -46,7 +46,7 @@ const GATHER: &[(u64, &str)] = &[
 /// The numbers in one field of the protocol buffer that the attribute `name` holds.
 fn field(op: &Operator, name: &str, number: u64) -> Result<Vec<i64>, Skip> {
     let bytes = op.text(name, "").as_bytes().to_vec();
-    let numbers = Reader::new(&bytes).root().and_then(|message| message.numbers(number, 0));
+    let numbers = Reader::new(&bytes, "an attribute").root().and_then(|message| message.numbers(number, 0));
     Ok(numbers
         .map_err(|_| Skip::refused(format!("its `{name}` cannot be read")))?
         .into_iter()

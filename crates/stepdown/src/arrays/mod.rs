@@ -10,7 +10,7 @@ pub use safetensors::is_safetensors;
 use std::sync::Arc;
 use stepdown_ir::ops::Convert;
 use stepdown_ir::{
-    Elem, Encoding, Error, MAX_ELEMENTS, MAX_RANK, Recipe, Result, Scalar, Source, Tensor, Weight,
+    Elem, Error, MAX_ELEMENTS, MAX_RANK, Recipe, Result, Scalar, Source, Tensor, TensorType, Weight,
 };
 
 /// In the order of the file. The one array of an `.npy` is called `input_0`.
@@ -19,8 +19,7 @@ pub struct Arrays(pub Vec<(String, Weight)>);
 
 impl Arrays {
     pub fn read(source: Arc<dyn Source>) -> Result<Arrays> {
-        let mut start = vec![0; source.size().min(16) as usize];
-        source.read_at(0, &mut start)?;
+        let start = source.first(16)?;
         let arrays = match () {
             _ if crate::archive::is_zip(&start) => npz::read(source)?,
             _ if start.starts_with(npy::MAGIC) => {
@@ -47,7 +46,6 @@ fn stored(
     source: Arc<dyn Source>,
     bytes: std::ops::Range<u64>,
 ) -> Result<Weight> {
-    const INLINE_BYTES: u64 = 4096;
     let spanned = shape.iter().try_fold(1usize, |count, &size| count.checked_mul(size.max(1)));
     if shape.len() > MAX_RANK || spanned.is_none_or(|count| count > MAX_ELEMENTS as usize) {
         return Err(Error::input(format!(
@@ -55,15 +53,12 @@ fn stored(
         )));
     }
     let size = bytes.end.min(source.size()).saturating_sub(bytes.start);
-    let array =
-        Weight::new(elem, shape, Recipe::Range { source, offset: bytes.start, encoding: Encoding::Raw });
-    match array.byte_size() {
-        needed if needed > size => {
-            Err(Error::input(format!("a {} array takes {needed} bytes, but has {size}", array.ty())))
-        }
-        ..=INLINE_BYTES => Ok(Weight::dense(array.read()?)),
-        _ => Ok(array),
+    let needed = shape.iter().product::<usize>() as u64 * elem.size() as u64;
+    if needed > size {
+        let ty = TensorType::fixed(elem, &shape);
+        return Err(Error::input(format!("a {ty} array takes {needed} bytes, but has {size}")));
     }
+    Weight::stored(elem, shape, source, bytes.start)
 }
 
 /// `array` with elements of type `elem`. Floats may be rounded; any other value must stay as it is.

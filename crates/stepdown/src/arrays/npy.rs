@@ -26,8 +26,7 @@ fn field<'h>(header: &'h str, key: &str) -> Option<&'h str> {
 
 pub fn read(source: Arc<dyn Source>) -> Result<Weight> {
     const MAX_HEADER: u64 = 4096;
-    let mut start = vec![0; source.size().min(MAX_HEADER) as usize];
-    source.read_at(0, &mut start)?;
+    let start = source.first(MAX_HEADER)?;
     let damaged = || Error::input("an array's header is damaged");
     let (first, length) = match start.strip_prefix(MAGIC).ok_or_else(damaged)? {
         [1, _, a, b, ..] => (10, u32::from_le_bytes([*a, *b, 0, 0])),

@@ -4,9 +4,6 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 use stepdown_ir::{Function, Location, MAX_NESTING, Node, Op, OpId, Region, Value, View};
 
-/// Past this many ops, further calls stay calls.
-const MAX_OPS: usize = 2_000_000;
-
 pub struct Tensor {
     /// As the model calls it, or else its op's layer path if no other op has that, or else its label.
     pub name: String,
@@ -42,12 +39,15 @@ pub struct Flat<'g> {
     pub names: FxHashMap<String, usize>,
     /// By the number of the call that the op is in; 0 is the function itself.
     sites: FxHashMap<(usize, OpId), Site>,
+    /// Not if writing them out would never end, or pass the limit.
+    follows_calls: bool,
 }
 
 impl<'g> Flat<'g> {
     pub fn of(view: View<'g>, function: &'g Function) -> Flat<'g> {
         let (tensors, ops, outputs, names, sites) = Default::default();
-        let mut flat = Flat { view, function, tensors, ops, outputs, names, sites };
+        let follows_calls = stepdown_rewrite::check_calls(view).is_ok();
+        let mut flat = Flat { view, function, tensors, ops, outputs, names, sites, follows_calls };
         let region = view.region(function.region);
         let inputs: Vec<usize> =
             region.params().iter().map(|&param| flat.add_tensor("", param, None)).collect();
@@ -75,9 +75,9 @@ impl<'g> Flat<'g> {
         for node in region.nodes().into_iter().filter(|node| node.id != region.terminator().id) {
             let (inputs, location): (Vec<usize>, _) =
                 (node.inputs().map(|input| tensors[&input]).collect(), node.location().called_from(at));
-            let is_followed = matches!(node.op, Op::Call(_))
-                && calls.matches('/').count() < MAX_NESTING
-                && self.sites.len() < MAX_OPS;
+            let is_followed = self.follows_calls
+                && matches!(node.op, Op::Call(_))
+                && calls.matches('/').count() < MAX_NESTING;
             let Some(callee) =
                 node.callee().filter(|_| is_followed).and_then(|name| self.view.function(name))
             else {

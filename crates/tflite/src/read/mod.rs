@@ -16,9 +16,6 @@ use stepdown_ir::{
     Attr, Attrs, Body, Builder, Elem, Error, Graph, Place, Result, Source, Tensor, Value, Weight,
 };
 
-/// Constants up to this many bytes are read at once, so that rules can see their values.
-pub const INLINE_BYTES: u64 = 4096;
-
 /// Whether a file that starts with `start` is a `.tflite`.
 pub fn is_tflite(start: &[u8]) -> bool {
     start.get(4..8) == Some(schema::IDENTIFIER.as_bytes())

@@ -1,6 +1,6 @@
 //! Tensors: their types, and the constants among them.
 
-use super::{INLINE_BYTES, Reader, Scope, entry, options};
+use super::{Reader, Scope, entry, options};
 use crate::carried::{NO_VALUE, RAW_CONSTANT, SPARSE_CONSTANT, UNWRITTEN, VARIABLE};
 use crate::schema::{self, tensor::*};
 use std::ops::Range;
@@ -8,8 +8,8 @@ use std::sync::Arc;
 use stepdown_flat::Table;
 use stepdown_ir::ops::{Constant, Opaque};
 use stepdown_ir::{
-    Attr, Attrs, Dim, Elem, Encoding, Error, Location, Op, Place, Recipe, Result, TensorType, Type, Value,
-    Weight,
+    Attr, Attrs, Dim, Elem, Encoding, Error, INLINE_BYTES, Location, Op, Place, Recipe, Result, TensorType,
+    Type, Value, Weight,
 };
 
 pub fn is_variable(tensor: Table) -> Result<bool> {

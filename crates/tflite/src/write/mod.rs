@@ -92,7 +92,7 @@ impl Layout {
         let (mut head, fields) = encode::model(model, is_far)?;
         let mut weights: Vec<_> = fields.into_iter().zip(&model.weights).collect();
         // The small ones stay together, where a reader gets them in one piece with the graph.
-        weights.sort_by_key(|(_, weight)| weight.size() > crate::read::INLINE_BYTES);
+        weights.sort_by_key(|(_, weight)| weight.size() > stepdown_ir::INLINE_BYTES);
         let mut end = head.len() as u64;
         let place = |(field, weight): (usize, &Stored)| {
             // A vector's length comes just before its data.
