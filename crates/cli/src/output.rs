@@ -135,6 +135,12 @@ impl Write for PendingFile {
 }
 
 impl Output for PendingFile {
+    /// Otherwise ext4 places the blocks, and waits for the disk, as the file replaces an older one.
+    #[cfg(target_os = "linux")]
+    fn reserve(&mut self, bytes: u64) {
+        _ = rustix::fs::fallocate(self.file.get_ref(), rustix::fs::FallocateFlags::KEEP_SIZE, 0, bytes);
+    }
+
     fn read_back(&mut self) -> Result<Arc<dyn Source>> {
         self.flush()?;
         Ok(Arc::new(FileSource::new(self.file.get_ref().try_clone()?)?))

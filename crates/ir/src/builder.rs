@@ -8,8 +8,8 @@ use crate::graph::{Arena, NEVER, OpData, RegionData, ValueData};
 use crate::infer::{BodyType, Signature};
 use crate::ops::Return;
 use crate::{
-    Body, Dim, Function, Graph, Location, Node, Op, OpId, Region, RegionId, TensorType, Type, TypeError,
-    Value, View,
+    Body, Function, Graph, Location, Node, Op, OpId, Region, RegionId, TensorType, Type, TypeError, Value,
+    View,
 };
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, LazyLock};
@@ -71,7 +71,8 @@ impl<'g> Builder<'g> {
     /// Starts a patch that adds, replaces or removes functions.
     pub fn for_functions(view: View<'g>) -> Builder<'g> {
         let patch = Patch { base: view.graph.op_bound(), ..Patch::default() };
-        Builder { view, patch, open: Vec::new(), anchor: None, location: Arc::default() }
+        static NOWHERE: LazyLock<Arc<Location>> = LazyLock::new(Arc::default);
+        Builder { view, patch, open: Vec::new(), anchor: None, location: NOWHERE.clone() }
     }
 
     /// Starts a patch whose ops take the place and the location of `root`.
@@ -337,7 +338,7 @@ fn check_size(ty: &Type) -> Result<(), TypeError> {
     ensure!(tensor.rank() <= MAX_RANK, "a tensor of rank {} {PAST_LIMIT} {MAX_RANK} axes", tensor.rank());
     let sizes = || tensor.dims().iter().filter_map(|dim| dim.constant());
     ensure!(sizes().all(|size| size >= 0), "{tensor} has a negative size");
-    let count: Dim = sizes().map(|size| Dim::new(size.max(1))).product();
-    ensure!(Dim::new(MAX_ELEMENTS).surely_at_least(count), "{tensor} {PAST_LIMIT} {MAX_ELEMENTS} elements");
+    let count = sizes().fold(1i64, |count, size| count.saturating_mul(size.max(1)));
+    ensure!(count <= MAX_ELEMENTS, "{tensor} {PAST_LIMIT} {MAX_ELEMENTS} elements");
     Ok(())
 }

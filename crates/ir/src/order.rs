@@ -3,8 +3,7 @@
 use crate::{Node, OpId, Region, View};
 use petgraph::Direction;
 use petgraph::visit::{
-    DfsPostOrder, GraphBase, GraphRef, IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, Reversed,
-    Visitable,
+    GraphBase, GraphRef, IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, Visitable,
 };
 use rustc_hash::FxHashSet;
 
@@ -65,17 +64,25 @@ impl Visitable for View<'_> {
 impl<'g> Region<'g> {
     /// The region's own ops, producers before users and otherwise in program order. The return is last.
     pub fn nodes(self) -> Vec<Node<'g>> {
-        let view = self.view;
-        let terminator = self.terminator().id;
-        let mut ids: Vec<OpId> = self.data().ops.iter().copied().filter(|&id| view.contains(id)).collect();
-        ids.sort_by_key(|&id| (id == terminator, view.op_data(id).position));
+        let (view, terminator) = (self.view, self.terminator().id);
+        let live = self.data().ops.iter().filter(|&&id| id != terminator && view.contains(id));
+        let mut places: Vec<(u32, u32)> = live.map(|&id| (view.op_data(id).position, id.0)).collect();
+        places.sort_unstable();
 
-        let mut order = Vec::with_capacity(ids.len());
-        let mut search = DfsPostOrder::empty(Reversed(view));
-        for id in ids {
-            search.move_to(id);
-            while let Some(id) = search.next(Reversed(view)) {
-                order.push(view.node(id));
+        // Every pass begins and ends with this walk, so it allocates nothing for an op.
+        let mut seen = FxHashSet::with_capacity_and_hasher(places.len() + 1, Default::default());
+        let (mut order, mut pending) = (Vec::with_capacity(places.len() + 1), Vec::new());
+        for id in places.into_iter().map(|(_, id)| OpId(id)).chain([terminator]) {
+            pending.push((view.node(id), false));
+            while let Some((node, is_ready)) = pending.pop() {
+                if is_ready {
+                    order.push(node);
+                } else if seen.insert(node.id) {
+                    pending.push((node, true));
+                    for producer in node.inputs().rev().filter_map(|input| view.producer(input)) {
+                        pending.push((producer, false));
+                    }
+                }
             }
         }
         order

@@ -3,6 +3,7 @@
 use crate::graph::{OpData, RegionData, ValueData};
 use crate::ops::Constant;
 use crate::{Function, Graph, Node, OpId, OpKind, RegionId, Scalar, TensorType, Type, Value, Weight};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
 pub struct View<'g> {
@@ -136,15 +137,29 @@ impl<'g> View<'g> {
 
     /// The ops that read `value`, oldest first, each once.
     pub fn users(self, value: Value) -> Vec<Node<'g>> {
-        let (mut users, mut pending) = (Vec::new(), vec![value]);
-        while let Some(value) = pending.pop() {
-            let data = self.value_data(value);
-            users.extend(data.readers.iter().filter(|&&id| self.contains(id)));
-            pending.extend(data.predecessors.iter().filter(|&&old| self.successor(old).is_some()));
-        }
+        let mut users = SmallVec::<[OpId; 8]>::new();
+        self.find_user(value, &mut |id| {
+            users.push(id);
+            false
+        });
         users.sort_unstable();
         users.dedup();
         users.into_iter().map(|id| self.node(id)).collect()
+    }
+
+    /// Any op that reads `value` and passes `test`, which may be shown an op more than once.
+    pub fn find_user(self, value: Value, test: &mut dyn FnMut(OpId) -> bool) -> Option<Node<'g>> {
+        let mut pending = SmallVec::<[Value; 8]>::from_slice(&[value]);
+        while let Some(value) = pending.pop() {
+            let data = self.value_data(value);
+            if let Some(&id) = data.readers.iter().rfind(|&&id| self.contains(id) && test(id)) {
+                return Some(self.node(id));
+            }
+            for &old in data.predecessors.iter().filter(|&&old| self.successor(old).is_some()) {
+                pending.push(old);
+            }
+        }
+        None
     }
 
     /// How many readers and predecessors `value` has ever had, which `users` must look through.

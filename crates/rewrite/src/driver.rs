@@ -59,6 +59,7 @@ fn run_passes(
     settings: &Settings,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<()> {
+    let mut order = Order::default();
     for (index, pass) in passes.iter().enumerate().filter(|(_, pass)| (pass.applies)(settings)) {
         let refines = pass.rules().any(|rule| rule.info.name == "refine_shapes");
         let imported = passes[..index].iter().any(|pass| pass.stage == "import");
@@ -72,7 +73,7 @@ fn run_passes(
         let enabled = |rule: &&Rule| !settings.disabled.iter().any(|name| name == rule.info.name);
         let rules = extra.chain(pass.rules()).filter(enabled).collect();
         let mut report = |steps| progress(Progress { stage: pass.stage, steps, fraction });
-        Driver::new(graph, rules, pass.stage).run(settings, &mut report)?;
+        Driver::new(graph, rules, pass.stage).run(settings, &mut order, &mut report)?;
         if pass.stage == "raise" {
             raise::check_loops(graph.head())?;
         } else if refines && !graph.is_from_tflite() {
@@ -86,7 +87,11 @@ fn run_passes(
 pub(crate) fn specialize(graph: &mut Graph, types: &[stepdown_ir::Type]) -> Result<(), Skip> {
     let (settings, pass) = (Settings::default(), &PASSES[0]);
     prepare::check_source(graph.head(), &settings)?;
-    Driver::new(graph, pass.rules().collect(), pass.stage).run(&settings, &mut |_| {})?;
+    Driver::new(graph, pass.rules().collect(), pass.stage).run(
+        &settings,
+        &mut Order::default(),
+        &mut |_| {},
+    )?;
     let patch = prepare::shapes::for_arguments(graph.head(), graph.head().entries()[0], types)?;
     static REFINE: Rule = prepare::shapes::REFINE;
     graph.commit(patch, &REFINE.info, pass.stage);
@@ -99,7 +104,7 @@ pub fn apply(graph: &mut Graph, names: &[&str], settings: &Settings) -> Result<(
     let stage = chosen.first().map_or("prepare", |&(stage, _)| stage);
     prepare::check_source(graph.head(), settings)?;
     let rules = chosen.into_iter().map(|(_, rule)| rule).collect();
-    Driver::new(graph, rules, stage).run(settings, &mut |_| {})
+    Driver::new(graph, rules, stage).run(settings, &mut Order::default(), &mut |_| {})
 }
 
 fn rule_named(name: &str, settings: &Settings) -> Result<(&'static str, &'static Rule)> {
@@ -115,6 +120,8 @@ struct Driver<'g> {
     rules: Vec<&'static Rule>,
     by_root: FxHashMap<OpTag, Vec<&'static Rule>>,
     stage: &'static str,
+    is_early: bool,
+    has_open_sizes: bool,
     queue: VecDeque<OpId>,
     queued: Vec<bool>,
     /// For each op, how many rewrites of this pass led to it.
@@ -125,10 +132,12 @@ struct Driver<'g> {
 impl<'g> Driver<'g> {
     fn new(graph: &'g mut Graph, rules: Vec<&'static Rule>, stage: &'static str) -> Self {
         let (by_root, queue, queued, generations, seen) = Default::default();
-        Driver { graph, rules, by_root, stage, queue, queued, generations, seen }
+        let is_early = matches!(stage, "prepare" | "import" | "raise");
+        let has_open_sizes = stage != "raise" && graph.is_from_tflite();
+        Driver { graph, rules, by_root, stage, is_early, has_open_sizes, queue, queued, generations, seen }
     }
 
-    fn run(mut self, settings: &Settings, progress: &mut dyn FnMut(usize)) -> Result<()> {
+    fn run(mut self, settings: &Settings, order: &mut Order, progress: &mut dyn FnMut(usize)) -> Result<()> {
         progress(self.graph.steps().len());
         self.rewrite_functions(settings)?;
         if self.rules.iter().all(|rule| matches!(rule.action, Action::Function(_))) {
@@ -137,17 +146,16 @@ impl<'g> Driver<'g> {
         // The worklist revisits only close neighbours of a change, so a last sweep must find nothing.
         loop {
             let before = self.graph.steps().len();
-            let mut ops = Vec::new();
-            let view = self.graph.head();
-            view.entries().into_iter().for_each(|function| collect(view.region(function.region), &mut ops));
+            let ops = order.of(self.graph.head());
             self.queued.resize(self.graph.op_bound(), false);
             ops.iter().for_each(|id| self.queued[id.index()] = true);
             self.queue.extend(ops);
 
             while let Some(id) = self.queue.pop_front() {
                 self.queued[id.index()] = false;
-                let Some((patch, rule)) = self.first_match(id)? else { continue };
-                self.graph.commit(patch, &rule.info, self.stage);
+                if !self.rewrite(id)? {
+                    continue;
+                }
                 self.revisit_last_step();
                 self.count_generation(id)?;
                 let steps = self.graph.steps().len();
@@ -174,30 +182,25 @@ impl<'g> Driver<'g> {
         Ok(())
     }
 
-    fn first_match(&mut self, id: OpId) -> Result<Option<(Patch, &'static Rule)>> {
+    /// Commits the patch of the first rule that applies to the op, if any does.
+    fn rewrite(&mut self, id: OpId) -> Result<bool> {
         let view = self.graph.head();
         let node = view.node(id);
         // Reducers and comparators stay as they are once prepared, for their op's lowering to read.
-        let enters_scalar_regions = matches!(self.stage, "prepare" | "import" | "raise");
-        if !view.contains(id) || !(enters_scalar_regions || holds_tensor_code(node.parent())) {
-            return Ok(None);
+        if !view.contains(id) || !(self.is_early || holds_tensor_code(node.parent())) {
+            return Ok(false);
         }
         // An operator of a `.tflite` may keep sizes that are not known, which rules would take to be equal.
         let is_open = |value| raise::is_open(view.full_type(value));
-        if self.stage != "raise"
-            && view.graph().is_from_tflite()
-            && node.inputs().chain(node.results()).any(is_open)
-        {
-            return Ok(None);
+        if self.has_open_sizes && node.inputs().chain(node.results()).any(is_open) {
+            return Ok(false);
         }
         // A layout is only a matter of speed, so one that does not settle is left as it is.
         let generation = self.generations.get(id.index()).copied().unwrap_or(0);
-        if self.stage == "arrange" && generation >= MAX_GENERATIONS / 4 && !cfg!(debug_assertions) {
-            return Ok(None);
+        if generation >= MAX_GENERATIONS / 4 && self.stage == "arrange" && !cfg!(debug_assertions) {
+            return Ok(false);
         }
         let tag = node.tag();
-        // A rule would take the integers for the numbers that they stand for.
-        let is_off_limits = node.takes_only_tensors() && node.is_quantized() && self.stage != "raise";
         let candidates = self.by_root.entry(tag).or_insert_with(|| {
             let starts_here = |rule: &&Rule| match rule.action {
                 Action::Op { root, .. } => root.is_none_or(|root| root == tag),
@@ -206,15 +209,25 @@ impl<'g> Driver<'g> {
             };
             self.rules.iter().copied().filter(starts_here).collect()
         });
+        // A rule would take the integers for the numbers that they stand for.
+        let is_off_limits = !candidates.is_empty()
+            && node.takes_only_tensors()
+            && node.is_quantized()
+            && self.stage != "raise";
         let may_try = |rule: &&&Rule| !is_off_limits || rule.action.takes_quantized_types();
         for &rule in candidates.iter().filter(may_try) {
             let outcome =
                 if let Action::Op { apply, .. } = rule.action { apply(node) } else { self.seen.share(node) };
+            // Nearly every try ends here, before the outcome has been copied.
+            if matches!(outcome, Err(Skip::NoMatch)) {
+                continue;
+            }
             if let Some(patch) = accepted(outcome, rule).map_err(|error| node.blame(error))? {
-                return Ok(Some((patch, rule)));
+                self.graph.commit(patch, &rule.info, self.stage);
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Queues the new ops first, in their order, then the old ops whose surroundings changed.
@@ -264,6 +277,23 @@ impl<'g> Driver<'g> {
 fn few_users(view: View, value: stepdown_ir::Value) -> Vec<Node> {
     let is_short = view.history_length(value) <= 8 * FEW_USERS && view.ancestor_count(value) <= 256;
     if is_short { view.users(value) } else { Vec::new() }
+}
+
+/// The ops of the entry functions at one step. A pass begins at the step at which the last one ended.
+#[derive(Default)]
+struct Order {
+    step: Option<usize>,
+    ops: Vec<OpId>,
+}
+
+impl Order {
+    fn of(&mut self, view: View) -> &[OpId] {
+        if self.step.replace(view.step()) != Some(view.step()) {
+            self.ops.clear();
+            view.entries().into_iter().for_each(|entry| collect(view.region(entry.region), &mut self.ops));
+        }
+        &self.ops
+    }
 }
 
 /// Inner ops come before the op that holds them, so that it sees its regions simplified.

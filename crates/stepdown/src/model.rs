@@ -218,6 +218,7 @@ impl Model {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<()> {
         let layout = Layout::of(self.graph.head())?;
+        out.reserve(layout.size());
         output::stream(&layout, out, &mut |fraction| {
             progress(Progress { phase: "write", detail: "weights", fraction })
         })?;

@@ -9,6 +9,9 @@ use stepdown_tflite::Layout;
 pub trait Output: Write {
     /// What has been written. The check evaluates it, so that the writer is checked too.
     fn read_back(&mut self) -> Result<Arc<dyn Source>>;
+
+    /// A hint that this many bytes are about to be written.
+    fn reserve(&mut self, _bytes: u64) {}
 }
 
 #[derive(Default)]
@@ -46,7 +49,13 @@ fn is_copied(weight: &Weight) -> bool {
 
 /// Whether it is worth handing to another thread, and small enough for several to be in memory at once.
 fn is_heavy(weight: &Weight) -> bool {
-    !is_copied(weight) && (1 << 16..=1 << 26).contains(&weight.byte_size())
+    !is_copied(weight) && (1 << 16..=1 << 26).contains(&largest_part(weight))
+}
+
+/// The most bytes of any tensor on the way to it: a small bias may follow from a large matrix.
+fn largest_part(weight: &Weight) -> u64 {
+    let inputs = if let Recipe::Derived { inputs, .. } = weight.recipe() { &inputs[..] } else { &[] };
+    inputs.iter().map(largest_part).fold(weight.byte_size(), u64::max)
 }
 
 /// `progress` is told the share of the bytes that are written.

@@ -18,7 +18,8 @@ pub struct Dim(Repr);
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Repr {
     Constant(i64),
-    Sum(&'static [Term]),
+    /// A thin pointer, which keeps a size to two words.
+    Sum(&'static Vec<Term>),
     Unknown,
 }
 
@@ -38,11 +39,11 @@ pub enum Factor {
     Max(Dim, Dim),
 }
 
-fn intern(terms: Vec<Term>) -> &'static [Term] {
-    static KNOWN: Mutex<BTreeSet<&'static [Term]>> = Mutex::new(BTreeSet::new());
+fn intern(terms: Vec<Term>) -> &'static Vec<Term> {
+    static KNOWN: Mutex<BTreeSet<&'static Vec<Term>>> = Mutex::new(BTreeSet::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    known.get(terms.as_slice()).copied().unwrap_or_else(|| {
-        let terms = &*terms.leak();
+    known.get(&terms).copied().unwrap_or_else(|| {
+        let terms = &*Box::leak(Box::new(terms));
         known.insert(terms);
         terms
     })
@@ -73,10 +74,10 @@ impl Dim {
     }
 
     fn of_factor(factor: Factor) -> Dim {
-        Dim::of_terms([Term { factors: vec![factor], coefficient: 1 }])
+        Dim::of_terms(vec![Term { factors: vec![factor], coefficient: 1 }])
     }
 
-    fn of_terms(terms: impl IntoIterator<Item = Term>) -> Dim {
+    fn of_terms(terms: Vec<Term>) -> Dim {
         let mut merged = BTreeMap::<Vec<Factor>, i64>::new();
         for mut term in terms {
             term.factors.sort();
@@ -116,7 +117,8 @@ impl Dim {
 
     /// The name, if this is one bare symbol.
     pub fn as_symbol(self) -> Option<&'static str> {
-        let Repr::Sum([Term { factors, coefficient: 1 }]) = self.0 else { return None };
+        let Repr::Sum(terms) = self.0 else { return None };
+        let [Term { factors, coefficient: 1 }] = terms.as_slice() else { return None };
         if let [Factor::Symbol(name)] = factors.as_slice() { Some(name) } else { None }
     }
 
@@ -212,7 +214,7 @@ impl Dim {
         let offset = constant.first().map_or(0, |term| term.coefficient);
         let common = terms.iter().fold(divisor, |common, term| gcd(common, term.coefficient));
         let reduced = terms.into_iter().map(|term| Term { coefficient: term.coefficient / common, ..term });
-        let dividend = Dim::of_terms(reduced) + offset.rem_euclid(divisor) / common;
+        let dividend = Dim::of_terms(reduced.collect()) + offset.rem_euclid(divisor) / common;
         Dim::of_factor(Factor::Quotient(dividend, (divisor / common).into())) + offset.div_euclid(divisor)
     }
 
@@ -288,13 +290,9 @@ impl PartialEq<i64> for Dim {
 impl<T: Into<Dim>> Add<T> for Dim {
     type Output = Dim;
     fn add(self, other: T) -> Dim {
-        let other = other.into();
-        match (self.0, other.0) {
+        match (self.0, other.into().0) {
             (Repr::Constant(a), Repr::Constant(b)) => Dim::new(a.saturating_add(b)),
-            (_, Repr::Constant(0)) => self,
-            (Repr::Constant(0), _) => other,
-            (Repr::Unknown, _) | (_, Repr::Unknown) => Dim::UNKNOWN,
-            _ => Dim::of_terms(self.terms().into_iter().chain(other.terms())),
+            (_, other) => symbolic_sum(self, Dim(other)),
         }
     }
 }
@@ -302,19 +300,39 @@ impl<T: Into<Dim>> Add<T> for Dim {
 impl<T: Into<Dim>> Mul<T> for Dim {
     type Output = Dim;
     fn mul(self, other: T) -> Dim {
-        let other = other.into();
-        match (self.0, other.0) {
+        match (self.0, other.into().0) {
             (Repr::Constant(a), Repr::Constant(b)) => Dim::new(a.saturating_mul(b)),
-            (Repr::Constant(0), _) | (_, Repr::Constant(0)) => Dim::ZERO,
-            (_, Repr::Constant(1)) => self,
-            (Repr::Constant(1), _) => other,
-            (Repr::Unknown, _) | (_, Repr::Unknown) => Dim::UNKNOWN,
-            _ => Dim::of_terms(self.terms().into_iter().flat_map(|a| {
-                other.terms().into_iter().map(move |b| Term {
+            (_, other) => symbolic_product(self, Dim(other)),
+        }
+    }
+}
+
+// Kept apart, so that arithmetic on constants is inlined and this is not.
+#[cold]
+fn symbolic_sum(a: Dim, b: Dim) -> Dim {
+    match (a.0, b.0) {
+        (_, Repr::Constant(0)) => a,
+        (Repr::Constant(0), _) => b,
+        (Repr::Unknown, _) | (_, Repr::Unknown) => Dim::UNKNOWN,
+        _ => Dim::of_terms([a.terms(), b.terms()].concat()),
+    }
+}
+
+#[cold]
+fn symbolic_product(a: Dim, b: Dim) -> Dim {
+    match (a.0, b.0) {
+        (Repr::Constant(0), _) | (_, Repr::Constant(0)) => Dim::ZERO,
+        (_, Repr::Constant(1)) => a,
+        (Repr::Constant(1), _) => b,
+        (Repr::Unknown, _) | (_, Repr::Unknown) => Dim::UNKNOWN,
+        _ => {
+            let products = a.terms().into_iter().flat_map(|a| {
+                b.terms().into_iter().map(move |b| Term {
                     factors: [a.factors.clone(), b.factors].concat(),
                     coefficient: a.coefficient.saturating_mul(b.coefficient),
                 })
-            })),
+            });
+            Dim::of_terms(products.collect())
         }
     }
 }

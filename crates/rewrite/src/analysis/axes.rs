@@ -9,8 +9,13 @@ pub fn permuted<T: Copy>(items: &[T], permutation: &[usize]) -> Vec<T> {
 
 /// The permutation that sorts `keys`. For a permutation, that is its inverse.
 pub fn sorting<T: Ord>(keys: &[T]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    order.sort_by_key(|&index| &keys[index]);
+    sorted_indices(keys.len(), &|a, b| keys[a].cmp(&keys[b]))
+}
+
+/// Not generic, because each copy of a sort is kilobytes of the download.
+fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by(|&a, &b| compare(a, b));
     order
 }
 

@@ -66,7 +66,7 @@ impl<'g> Patterns<'g> for View<'g> {
     }
 
     fn sole_user(self, value: Value) -> Option<Node<'g>> {
-        (self.use_count(value) == 1).then(|| self.users(value).pop())?
+        (self.use_count(value) == 1).then(|| self.find_user(value, &mut |_| true))?
     }
 }
 

@@ -7,7 +7,7 @@ use stepdown_ir::{Error, ErrorKind, Op, Recipe, Tensor, TensorType, Weight};
 /// A folded constant may be larger than its operands only up to this size.
 pub const FOLD_BYTES: u64 = 256 << 10;
 /// Bounds the passes over one weight, and the depth of its recipe.
-const MAX_COST: usize = 48;
+pub const MAX_COST: usize = 48;
 /// Bounds the multiplications in a folded product.
 const MAX_PRODUCT: f64 = 1e10;
 

@@ -11,13 +11,13 @@ mod movement;
 mod regions;
 mod sizes;
 
-pub use fold::{FOLD_BYTES, fold};
+pub use fold::{FOLD_BYTES, MAX_COST, fold};
 pub use kernel::Fit;
 pub use sizes::MAX_SIZES;
 
 use crate::analysis::is_elementwise;
 use crate::{Outcome, Skip};
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use stepdown_ir::ops::{Constant, Iota};
 use stepdown_ir::{Body, Builder, Dim, Elem, Node, Op, Scalar, Tensor, TensorType, Type, Value, Weight};
 
@@ -106,9 +106,9 @@ impl<'e> Edit<'e> {
         declared: &[Type],
     ) -> Vec<Val<'e>> {
         let op = op.into();
-        let types: Vec<Type> = operands.iter().map(|operand| operand.full_type()).collect();
         let Some(results) = self.attempt(|builder| builder.add(op.clone(), &ids(operands), bodies, declared))
         else {
+            let types: Vec<Type> = operands.iter().map(|operand| operand.full_type()).collect();
             let inferred = op.retyped(&types, &[], declared).ok();
             return self.stand_ins(
                 inferred.unwrap_or_else(|| if declared.is_empty() { types } else { declared.to_vec() }),
@@ -116,7 +116,12 @@ impl<'e> Edit<'e> {
         };
         let results = self.all(results);
         // Folding would take the integers for the numbers that they stand for.
-        if types.iter().chain(declared).any(|ty| ty.as_tensor().is_some_and(|ty| ty.quant().is_some())) {
+        let is_quantized = |ty: &Type| ty.as_tensor().is_some_and(|ty| ty.quant().is_some());
+        let is_plain = |operand: &Val| !is_quantized(&operand.borrowed_type());
+        if matches!(op, Op::Constant(_))
+            || declared.iter().any(is_quantized)
+            || !operands.iter().all(is_plain)
+        {
             return results;
         }
         if let [result] = results[..]
@@ -235,29 +240,36 @@ impl<'e> Edit<'e> {
 }
 
 impl<'e> Val<'e> {
+    /// Nothing can be added to the edit while this is held.
+    fn borrowed_type(self) -> Ref<'e, Type> {
+        let stand_in =
+            Ref::filter_map(self.edit.stand_ins.borrow(), |all| all.get((u32::MAX - self.id.0) as usize));
+        stand_in
+            .unwrap_or_else(|_| Ref::map(self.edit.builder.borrow(), |builder| builder.full_type(self.id)))
+    }
+
     pub fn full_type(self) -> Type {
-        let stand_in = self.edit.stand_ins.borrow().get((u32::MAX - self.id.0) as usize).cloned();
-        stand_in.unwrap_or_else(|| self.edit.builder.borrow().full_type(self.id).clone())
+        self.borrowed_type().clone()
     }
 
     pub fn ty(self) -> TensorType {
-        self.full_type().tensor().clone()
+        self.borrowed_type().tensor().clone()
     }
 
     pub fn elem(self) -> Elem {
-        self.ty().elem
+        self.borrowed_type().tensor().elem
     }
 
     pub fn dims(self) -> Vec<Dim> {
-        self.ty().dims().to_vec()
+        self.borrowed_type().tensor().dims().to_vec()
     }
 
     pub fn dim(self, axis: usize) -> Dim {
-        self.ty().dim(axis)
+        self.borrowed_type().tensor().dim(axis)
     }
 
     pub fn rank(self) -> usize {
-        self.ty().rank()
+        self.borrowed_type().tensor().rank()
     }
 
     fn producer(self) -> Option<Op> {

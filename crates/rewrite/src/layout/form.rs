@@ -100,14 +100,10 @@ impl Form {
         let parts = self.0.concat();
         let keys: Vec<_> =
             parts.iter().map(|part| (part.axis, part.factor.map(|(index, _)| index))).collect();
-        let stored: Vec<Dim> = sorting(&keys).into_iter().map(|index| parts[index].size(dims)).collect();
+        let order = sorting(&keys);
+        let stored: Vec<Dim> = order.iter().map(|&index| parts[index].size(dims)).collect();
         (product(&stored) == product(dims)).then_some(())?;
-        Some(
-            Shuffle::identity(dims)
-                .reshape(&stored)
-                .transpose(&sorting(&sorting(&keys)))?
-                .reshape(&self.dims(dims)),
-        )
+        Some(Shuffle::identity(dims).reshape(&stored).transpose(&sorting(&order))?.reshape(&self.dims(dims)))
     }
 
     /// The form of an operand whose axes become the result's `axes`. It needs no leading axes that it lacks.

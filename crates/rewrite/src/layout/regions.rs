@@ -117,8 +117,12 @@ impl<'g> Proposal<'g> {
 
     /// Gives `value` a second form, unless it has one or this is none.
     fn tie(&mut self, value: Value, form: Form) -> Option<&mut Tie> {
+        let shuffle = form.shuffle(self.graph.ty(value).dims())?;
+        self.tie_by(value, form, shuffle)
+    }
+
+    fn tie_by(&mut self, value: Value, form: Form, shuffle: Shuffle) -> Option<&mut Tie> {
         if !self.ties.contains_key(&value) {
-            let shuffle = form.shuffle(self.graph.ty(value).dims())?;
             (!shuffle.is_identity() && !self.plain.contains(&value)).then_some(())?;
             self.graph.constant(value).is_none().then_some(())?;
             self.ties.insert(value, Tie { shuffle, giver: None, takers: Vec::new() });
@@ -138,15 +142,17 @@ impl<'g> Proposal<'g> {
             passage.operands.iter().map(|(index, axes)| (node.operand(*index), form.of_operand(axes)));
         let forms: Vec<(Value, Form)> =
             std::iter::once((node.result(), form.clone())).chain(operands).collect();
-        let mut wanted = BTreeMap::new();
+        let (mut shuffles, mut firsts) = (Vec::<Shuffle>::new(), rustc_hash::FxHashMap::default());
         for (value, form) in &forms {
             let shuffle = form.shuffle(graph.ty(*value).dims())?;
             let agrees = self.ties.get(value).is_none_or(|tie| tie.shuffle == shuffle)
                 && (shuffle.is_identity() || !self.plain.contains(value));
-            (agrees && *wanted.entry(value).or_insert(shuffle.clone()) == shuffle).then_some(())?;
+            let earlier = shuffles.get(*firsts.entry(*value).or_insert(shuffles.len()));
+            (agrees && earlier.is_none_or(|earlier| *earlier == shuffle)).then_some(())?;
+            shuffles.push(shuffle);
         }
-        for (index, (value, form)) in forms.iter().cloned().enumerate() {
-            match self.tie(value, form) {
+        for (index, ((value, form), shuffle)) in forms.into_iter().zip(shuffles).enumerate() {
+            match self.tie_by(value, form, shuffle) {
                 Some(tie) if index == 0 => tie.giver = Some(End::Op(node.id)),
                 Some(tie) => tie.takers.push(End::Op(node.id)),
                 None => self.plain.extend(graph.constant(value).is_none().then_some(value)),
@@ -167,9 +173,9 @@ impl<'g> Proposal<'g> {
             tie.giver = Some(End::Finish(id));
             (chain.input, chain.shuffle.inverse())
         };
-        let onward = tie.shuffle.inverse().then(&shuffle).filter(Shuffle::transposes);
         self.chains.insert(id, chain);
-        (self.chains.len() < MAX_MEMBERS).then_some(())?;
+        (self.chains.len() < MAX_MEMBERS && !self.ties.contains_key(&far)).then_some(())?;
+        let onward = self.ties[&value].shuffle.inverse().then(&shuffle).filter(Shuffle::transposes);
         self.tie(far, Form::ordering(&onward?, false)?).map(drop)
     }
 
@@ -190,14 +196,14 @@ impl<'g> Proposal<'g> {
             let giver = tie.giver.map(&mut choice);
             let mut takers: Vec<Choice> = tie.takers.iter().copied().map(choice).collect();
             takers.extend((graph.use_count(value) > takers.len()).then_some(choices.no));
-            let costs =
-                [&tie.shuffle, &tie.shuffle.inverse()].map(|shuffle| shuffle.cost(is_port(graph, value)));
+            let is_at_boundary = is_port(graph, value);
+            let costs = [&tie.shuffle, &tie.shuffle.inverse()].map(|shuffle| shuffle.cost(is_at_boundary));
             choices.disagreement(giver.unwrap_or(choices.no), &takers, costs);
         }
         for (&id, chain) in &self.chains {
+            let ports = [chain.input, chain.output()].map(|value| is_port(graph, value));
             let cost = |start: bool, finish: bool| {
-                let is_at_boundary =
-                    !start && is_port(graph, chain.input) || !finish && is_port(graph, chain.output());
+                let is_at_boundary = !start && ports[0] || !finish && ports[1];
                 self.changed(chain, start, finish).map_or(FORBIDDEN, |shuffle| shuffle.cost(is_at_boundary))
             };
             let [start, finish] =

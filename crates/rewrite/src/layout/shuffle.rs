@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use std::ops::Range;
+use stepdown_tflite::runtimes::xnnpack;
 
 /// What one more operator is worth, in elements moved.
 pub const OPERATOR_COST: u64 = 1024;
@@ -58,11 +59,13 @@ fn cut(runs: &mut Vec<Run>, dims: &[Dim]) -> Option<Vec<Range<usize>>> {
 
 /// For each of `sizes`, the axes of `dims` that multiply to it. Axes of size 1 are left out.
 fn axes_within(dims: &[Dim], sizes: &[Dim]) -> Option<Vec<Axes>> {
-    let mut axes = long_axes(dims).into_iter();
+    let mut axes = (0..dims.len()).filter(|&axis| dims[axis] != 1);
     let take = |&size: &Dim| {
-        let mut taken = Axes::new();
-        while product(&permuted(dims, &taken)) != size {
-            taken.push(axes.next()?);
+        let (mut taken, mut held) = (Axes::new(), Dim::ONE);
+        while held != size {
+            let axis = axes.next()?;
+            held = held * dims[axis];
+            taken.push(axis);
         }
         Some(taken)
     };
@@ -71,7 +74,8 @@ fn axes_within(dims: &[Dim], sizes: &[Dim]) -> Option<Vec<Axes>> {
 
 /// A permutation of `dims` that puts its long axes in `order`, and gives `wanted` if it can.
 fn around_units(dims: &[Dim], order: &[usize], wanted: &[Dim]) -> Axes {
-    let fits = wanted.len() == dims.len() && permuted(wanted, &long_axes(wanted)) == permuted(dims, order);
+    let fits = wanted.len() == dims.len()
+        && wanted.iter().filter(|&&size| size != 1).eq(order.iter().map(|&axis| &dims[axis]));
     let (mut long, mut units) = (order.iter().copied(), (0..dims.len()).filter(|&axis| dims[axis] == 1));
     let pattern = if fits { wanted } else { dims };
     pattern.iter().filter_map(|&size| if size == 1 { units.next() } else { long.next() }).collect()
@@ -83,21 +87,26 @@ impl Shuffle {
         Shuffle { from: dims.to_vec(), to: dims.to_vec(), runs: whole.into_iter().collect() }
     }
 
-    pub fn reshape(self, dims: &[Dim]) -> Shuffle {
-        Shuffle { to: dims.to_vec(), ..self }
+    pub fn reshape(mut self, dims: &[Dim]) -> Shuffle {
+        dims.clone_into(&mut self.to);
+        self
     }
 
     /// None where the result is no rearrangement of whole factors, as when 2×3 is transposed and read as 2×3.
     pub fn transpose(mut self, permutation: &[usize]) -> Option<Shuffle> {
         if !moves_only_units(&self.to, permutation) {
             let ranges = cut(&mut self.runs, &self.to)?;
-            let moved: Vec<Run> =
-                permutation.iter().flat_map(|&axis| &self.runs[ranges[axis].clone()]).copied().collect();
-            let joined: Vec<&[Run]> = moved.chunk_by(|a, b| a.place + 1 == b.place).collect();
-            let places = sorting(&sorting(&joined.iter().map(|runs| runs[0].place).collect::<Vec<_>>()));
-            let run =
-                |(runs, place): (&[Run], usize)| Run { size: runs.iter().map(|r| r.size).product(), place };
-            self.runs = joined.into_iter().zip(places).map(run).collect();
+            let (mut joined, mut next) = (Vec::<Run>::with_capacity(self.runs.len()), 0);
+            for run in permutation.iter().flat_map(|&axis| &self.runs[ranges[axis].clone()]) {
+                match joined.last_mut().filter(|_| run.place == next) {
+                    Some(last) => last.size = last.size * run.size,
+                    None => joined.push(*run),
+                }
+                next = run.place + 1;
+            }
+            let place = |run: &Run| joined.iter().filter(|other| other.place < run.place).count();
+            self.runs.clear();
+            self.runs.extend(joined.iter().map(|run| Run { place: place(run), ..*run }));
         }
         self.to = permuted(&self.to, permutation);
         Some(self)
@@ -111,14 +120,23 @@ impl Shuffle {
         self.runs.iter().map(|run| run.place).collect()
     }
 
-    pub fn then(self, next: &Shuffle) -> Option<Shuffle> {
-        let stored = permuted(&next.sizes(), &sorting(&next.places()));
-        Some(self.reshape(&stored).transpose(&next.places())?.reshape(&next.to))
+    /// The sizes of the runs in the order of the source.
+    fn stored(&self) -> Vec<Dim> {
+        let mut sizes = vec![Dim::ONE; self.runs.len()];
+        self.runs.iter().for_each(|run| sizes[run.place] = run.size);
+        sizes
+    }
+
+    pub fn then(mut self, next: &Shuffle) -> Option<Shuffle> {
+        if next.transposes() {
+            self = Shuffle { to: next.stored(), ..self }.transpose(&next.places())?;
+        }
+        Some(self.reshape(&next.to))
     }
 
     pub fn inverse(&self) -> Shuffle {
-        let run = |place: usize| Run { size: self.runs[place].size, place };
-        let runs = sorting(&self.places()).into_iter().map(run).collect();
+        let mut runs = self.runs.clone();
+        self.runs.iter().enumerate().for_each(|(place, run)| runs[run.place] = Run { place, ..*run });
         Shuffle { from: self.to.clone(), to: self.from.clone(), runs }
     }
 
@@ -142,12 +160,13 @@ impl Shuffle {
 
     /// As few ops as do it. Whole axes are transposed, unless that takes a higher rank than needed.
     pub fn moves(&self) -> Vec<Move> {
-        let (from, to, sizes, places) = (&self.from, &self.to, self.sizes(), self.places());
-        let stored = permuted(&sizes, &sorting(&places));
+        let (from, to) = (&self.from, &self.to);
+        if !self.transposes() {
+            return Vec::from_iter((from != to).then(|| Move::Reshape(to.clone())));
+        }
+        let (sizes, places, stored) = (self.sizes(), self.places(), self.stored());
         let is_low = |dims: &[Dim]| dims.len() <= sizes.len().max(4);
-        let (input, permutation) = if !self.transposes() {
-            (from.clone(), (0..from.len()).collect())
-        } else if let Some(axes) = axes_within(from, &stored).filter(|_| is_low(from)) {
+        let (input, permutation) = if let Some(axes) = axes_within(from, &stored).filter(|_| is_low(from)) {
             let order: Axes = places.iter().flat_map(|&place| axes[place].clone()).collect();
             (from.clone(), around_units(from, &order, to))
         } else if let Some(axes) = axes_within(to, &sizes).filter(|_| is_low(to)) {
@@ -157,7 +176,7 @@ impl Shuffle {
         } else {
             (stored, places)
         };
-        let last = (permuted(&input, &permutation) != *to).then(|| Move::Reshape(to.clone()));
+        let last = permutation.iter().map(|&axis| &input[axis]).ne(to).then(|| Move::Reshape(to.clone()));
         let first = (input != *from).then_some(Move::Reshape(input));
         let middle = (!permutation.is_sorted()).then_some(Move::Transpose(permutation));
         [first, middle, last].into_iter().flatten().collect()
@@ -185,8 +204,8 @@ pub fn typical_count(dims: &[Dim]) -> u64 {
 
 /// What every layout rule lowers, which is why none undoes another.
 ///
-/// A transpose that keeps the last axis copies whole rows. One at an input or an output counts a little
-/// less than one inside, because `--channels-last` can remove it.
+/// A transpose that keeps the last axis copies whole rows, and one with too many axes for XNNPACK is slow. One at
+/// an input or an output counts a little less than one inside, because `--channels-last` can remove it.
 fn cost_of(from: &[Dim], moves: &[Move], is_at_boundary: bool) -> u64 {
     let (count, mut dims) = (typical_count(from), from.to_vec());
     let cost = |step: &Move| match step {
@@ -196,9 +215,10 @@ fn cost_of(from: &[Dim], moves: &[Move], is_at_boundary: bool) -> u64 {
             OPERATOR_COST * if to.iter().filter(|dim| dim.is_symbolic()).count() > 1 { 4 } else { 1 }
         }
         Move::Transpose(permutation) => {
-            let keeps_rows = permutation.iter().rfind(|&&axis| dims[axis] != 1) == long_axes(&dims).last();
+            let keeps_rows = permutation.iter().rfind(|&&axis| dims[axis] != 1).copied()
+                == dims.iter().rposition(|&size| size != 1);
             dims = permuted(&dims, permutation);
-            let moved = if keeps_rows { count } else { 2 * count };
+            let moved = count * if dims.len() > xnnpack::MAX_RANK { 8 } else { 2 - u64::from(keeps_rows) };
             OPERATOR_COST + 2 + moved - if is_at_boundary { moved / 8 + 1 } else { 0 }
         }
     };
@@ -219,11 +239,12 @@ pub fn is_shuffle(node: Node) -> bool {
 }
 
 /// Whether `value` is, up to a reshape, a parameter or something that is only returned.
-pub fn is_port(graph: View, value: Value) -> bool {
-    let past_reshape = |user: Node<'_>| if user.tag() == OpTag::Reshape { user.result() } else { value };
-    let last = graph.sole_user(value).map_or(value, past_reshape);
+pub fn is_port<'g>(graph: View<'g>, value: Value) -> bool {
+    let past_reshape = |user: Node<'g>| {
+        if user.tag() == OpTag::Reshape { graph.sole_user(user.result()) } else { Some(user) }
+    };
     graph.producer(graph.unreshaped(value)).is_none()
-        || graph.sole_user(last).is_some_and(|user| user.tag() == OpTag::Return)
+        || graph.sole_user(value).and_then(past_reshape).is_some_and(|user| user.tag() == OpTag::Return)
 }
 
 impl<'g> Chain<'g> {
@@ -251,7 +272,8 @@ impl<'g> Chain<'g> {
 
     /// The chain that ends in `node`.
     pub fn ending_in(node: Node<'g>) -> Option<Chain<'g>> {
-        Chain::around(node).filter(|chain| chain.last.id == node.id)
+        (is_shuffle(node) && !node.view.sole_user(node.result()).is_some_and(is_shuffle)).then_some(())?;
+        Chain::around(node)
     }
 
     pub fn output(&self) -> Value {

@@ -95,7 +95,8 @@ enum Term {
     Number(f64),
     /// A value that comes from outside.
     Input,
-    Op(fn(&[f64]) -> f64, Vec<usize>),
+    /// With three operands, of which the last is repeated as needed.
+    Op(fn(&[f64]) -> f64, [usize; 3]),
 }
 
 /// The elementwise ops that lead to one value, operands first.
@@ -120,7 +121,11 @@ impl Cone {
             (Some(number), _) => Term::Number(number),
             (_, Some((function, node))) if *fuel > 0 => {
                 *fuel -= 1;
-                Term::Op(function, node.inputs().map(|input| self.add(graph, input, fuel)).collect())
+                let mut operands = [0; 3];
+                for (at, input) in node.inputs().enumerate() {
+                    operands[at..].fill(self.add(graph, input, fuel));
+                }
+                Term::Op(function, operands)
             }
             _ => Term::Input,
         };
@@ -141,18 +146,13 @@ impl Cone {
         found
     }
 
-    fn evaluate(&self, input: usize, x: f64, values: &mut Vec<f64>) -> f64 {
-        values.clear();
-        for (index, (_, term)) in self.terms.iter().enumerate() {
-            values.push(match term {
-                Term::Number(number) => *number,
-                Term::Op(function, operands) if index > input => {
-                    function(&std::array::from_fn::<_, 3, _>(|at| {
-                        operands.get(at).map_or(0.0, |&operand| values[operand])
-                    }))
-                }
-                _ => x,
-            });
+    /// `values` has a place for each term, and holds the numbers.
+    fn evaluate(&self, input: usize, x: f64, values: &mut [f64]) -> f64 {
+        values[input] = x;
+        for (index, (_, term)) in self.terms.iter().enumerate().skip(input + 1) {
+            if let Term::Op(function, [a, b, c]) = term {
+                values[index] = function(&[values[*a], values[*b], values[*c]]);
+            }
         }
         values[values.len() - 1]
     }
@@ -179,8 +179,11 @@ fn recognize_activation(graph: View, last: Node) -> Outcome {
         op => matches!(op, Op::Select(_)),
     };
     (may_end && last.ty().elem == Elem::F32).matched()?;
-    let (mut cone, mut values) = (Cone::default(), Vec::new());
+    let mut cone = Cone::default();
+    cone.index.reserve(MAX_OPS / 4);
     cone.add(graph, last.result(), &mut { MAX_OPS });
+    let number = |(_, term): &(Value, Term)| if let Term::Number(number) = term { *number } else { 0.0 };
+    let mut values: Vec<f64> = cone.terms.iter().map(number).collect();
     for input in cone.sole_inputs() {
         let first = cone.evaluate(input, 0.7, &mut values);
         let Some(activation) =

@@ -1,8 +1,8 @@
 //! Finding an op that computes what an earlier one does.
 
 use crate::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
+use rustc_hash::{FxHashMap, FxHasher};
+use std::hash::{Hash, Hasher};
 use stepdown_ir::OpId;
 
 /// Smaller constants are compared by content and never shared, which would only clutter the history.
@@ -18,37 +18,32 @@ enum Input<'g> {
     Computed(Value),
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct Key<'g> {
-    op: &'g Op,
-    region: stepdown_ir::RegionId,
-    inputs: Vec<Input<'g>>,
-    combiner: Option<BinaryKind>,
-    ty: &'g TensorType,
+fn inputs(node: Node<'_>) -> impl Iterator<Item = Input<'_>> {
+    node.inputs().map(move |input| node.view.constant(input).map_or(Input::Computed(input), Input::Constant))
 }
 
-fn key(node: Node) -> Option<Key> {
-    let graph = node.view;
-    let weight = node.cast::<Constant>().map(|constant| &constant.op.value);
-    let is_small =
-        weight.is_some_and(|weight| weight.byte_size() <= SHARED_BYTES || weight.as_splat().is_some());
-    (node.takes_only_tensors() && node.results().len() == 1 && node.regions().len() <= 1 && !is_small)
+/// What two equal ops have in common beside their inputs. None for an op that is never shared.
+fn key(node: Node<'_>) -> Option<(&Op, stepdown_ir::RegionId, Option<BinaryKind>, &TensorType)> {
+    let is_small = matches!(node.op, Op::Constant(op)
+        if op.value.as_splat().is_some() || op.value.byte_size() <= SHARED_BYTES);
+    (!is_small && node.takes_only_tensors() && node.results().len() == 1 && node.regions().len() <= 1)
         .then_some(())?;
     let combiner = match node.regions().next() {
         Some(region) => Some(combiner(region)?),
         None => None,
     };
-    let inputs =
-        node.inputs().map(|input| graph.constant(input).map_or(Input::Computed(input), Input::Constant));
-    Some(Key { op: node.op, region: node.parent().id, inputs: inputs.collect(), combiner, ty: node.ty() })
+    Some((node.op, node.parent().id, combiner, node.ty()))
 }
 
 impl SeenOps {
     pub fn share(&mut self, node: Node) -> Outcome {
-        let own = key(node).matched()?;
-        let seen = self.0.entry(FxBuildHasher.hash_one(&own)).or_insert(node.id);
+        let (own, mut hasher) = (key(node).matched()?, FxHasher::default());
+        own.hash(&mut hasher);
+        inputs(node).for_each(|input| input.hash(&mut hasher));
+        let seen = self.0.entry(hasher.finish()).or_insert(node.id);
         let twin = node.view.node(*seen);
-        if twin.id == node.id || !node.view.contains(twin.id) || key(twin) != Some(own) {
+        let is_other = twin.id != node.id && node.view.contains(twin.id);
+        if !(is_other && key(twin) == Some(own) && inputs(twin).eq(inputs(node))) {
             *seen = node.id;
             return Err(Skip::NoMatch);
         }

@@ -25,7 +25,7 @@ fn require(holds: bool, reason: &str) -> Verdict {
 }
 
 fn lists(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|each| each == word)
+    words.contains(word) && words.split_ascii_whitespace().any(|each| each == word)
 }
 
 impl<'g> Operator<'g> {
