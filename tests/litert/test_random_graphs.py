@@ -13,13 +13,15 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from random_graphs import FIRST_LAYOUT_SEED, generate
+from random_graphs import FIRST_IMAGE_SEED, FIRST_LAYOUT_SEED, generate
 from random_graphs.judge import HARMLESS, judge, save, shrink
 
 BATCH = 50
 
 
-@pytest.mark.parametrize("first", [*range(0, 300, BATCH), FIRST_LAYOUT_SEED, FIRST_LAYOUT_SEED + BATCH])
+@pytest.mark.parametrize(
+    "first", [*range(0, 300, BATCH), FIRST_LAYOUT_SEED, FIRST_LAYOUT_SEED + BATCH, FIRST_IMAGE_SEED]
+)
 def test_random_graphs(first, tmp_path):
     outcomes = {seed: judge(generate(seed), tmp_path) for seed in range(first, first + BATCH)}
     assert {seed: outcome for seed, outcome in outcomes.items() if outcome.kind not in HARMLESS} == {}

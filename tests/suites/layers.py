@@ -116,7 +116,7 @@ def torch_layers():
         "bilinear_corners": resize("bilinear", size=(9, 11), align_corners=True),
         "reflect": image(nn.ReflectionPad2d(2), "MIRROR_PAD"),
         "pixel_shuffle": image(nn.PixelShuffle(2), "DEPTH_TO_SPACE", 3),
-        "channel_shuffle": image(shuffle, "RESHAPE TRANSPOSE RESHAPE"),
+        "channel_shuffle": image(shuffle, ""),
         "group_norm": image(nn.GroupNorm(3, 12), f"RESHAPE {NORM} RESHAPE"),
         "instance_norm": image(nn.InstanceNorm2d(12, affine=True), NORM),
         "channel_norm": image(Apply(channels_last, nn.LayerNorm(12), nn.Linear(12, 12)), f"{NORM} FULLY_CONNECTED"),
@@ -163,9 +163,6 @@ def export_torch(is_wanted):
                 "model.onnx": torch.onnx.export(program, verbose=False).model_proto.SerializeToString(),
                 "model.mlirbc": to_stablehlo(program, [x]).mlir_module_serialized,
             }
-            # torchax writes a group norm as a loop over the groups.
-            if name == "group_norm":
-                del files["model.mlirbc"]
             write(f"torch_{name}", operators, x, [model(torch.from_numpy(x)).contiguous().numpy()], files)
 
 

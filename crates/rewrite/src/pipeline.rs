@@ -86,7 +86,7 @@ pub(crate) static PASSES: &[Pass] = &[
     pass!("prepare": &[prepare::shapes::REFINE]),
     pass!("raise": raise::RULES),
     pass!("prepare": quantized::types::RULES, quantized::types::END_RULES, prepare::floats::RULES),
-    pass!("prepare", simplifying: prepare::regions::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES, quantized::marks::RULES),
+    pass!("prepare", simplifying: prepare::regions::RULES, simplify::loops::RULES, prepare::batch_norm::RULES, prepare::symbolic_windows::RULES, quantized::marks::RULES),
     pass!("prepare": prepare::functions::LATE_RULES, simplify::weights::RULES),
     pass!("recognize", simplifying:
         recognize::softmax::RULES,
@@ -135,6 +135,7 @@ pub(crate) static PASSES: &[Pass] = &[
     ),
     pass!("fuse", simplifying:
         layout::blocks::RULES,
+        layout::channels::RULES,
         fuse::slices::RULES,
         fuse::inputs::RULES,
         fuse::siblings::RULES,
@@ -142,9 +143,10 @@ pub(crate) static PASSES: &[Pass] = &[
         fuse::concat::RULES,
         legalize::ranks::RULES
     ),
-    // Quantization and the GPU do better with dense layers than with products of constants.
-    pass!("target": simplify::constants::FOLDING, simplify::movement::RULES, fuse::queries::RULES)
-        .only_if(|settings| !settings.for_gpu && !settings.is_quantized),
+    // These add operators to save time on a CPU. Quantized, each would round once more.
+    pass!("target": simplify::constants::FOLDING, simplify::movement::RULES, fuse::queries::RULES,
+        fuse::pointwise::RULES, target::depthwise::RULES)
+    .only_if(|settings| !settings.for_gpu && !settings.is_quantized),
     pass!("target": target::mirror::CPU_RULES).only_if(|settings| !settings.for_gpu),
     pass!("target":
         simplify::constants::FOLDING,

@@ -18,7 +18,7 @@ pub const RULES: &[Rule] = &[
 const MAX_READERS: usize = 8;
 
 /// A layer with constant weights of its own, whose last axis belongs to the input's channels.
-fn reader<'g>(node: Node<'g>, input: Value) -> Option<Layer<'g>> {
+pub fn reader<'g>(node: Node<'g>, input: Value) -> Option<Layer<'g>> {
     let (graph, layer) = (node.view, Layer::of(node)?);
     let weights = graph.ty(node.operand(WEIGHTS));
     let is_only_input = node.operand(0) == input && node.inputs().filter(|&each| each == input).count() == 1;

@@ -4,6 +4,7 @@ pub mod activation;
 pub mod concat;
 pub mod inputs;
 pub mod norms;
+pub mod pointwise;
 pub mod queries;
 pub mod scales;
 pub mod shapes;

@@ -7,7 +7,11 @@ use super::weights::{Layer, WEIGHTS};
 use crate::prelude::*;
 
 pub const RULES: &[Rule] = &[
-    rule!(project_before_resize, Rounding, "A 1×1 convolution of an enlarged image is done before enlarging it."),
+    rule!(
+        project_before_resize,
+        Rounding,
+        "A 1×1 convolution of an enlarged image is done before enlarging it."
+    ),
     rule!(pool_before_projecting, Rounding, "An average pool of a 1×1 convolution is done before it."),
 ];
 
@@ -19,7 +23,8 @@ fn pointwise(node: Node) -> Result<Layer, Skip> {
     matches!(node.tag(), OpTag::LiteConv2d | OpTag::LiteFullyConnected).matched()?;
     let (graph, input) = (node.view, node.operand(0));
     let (weights, from, to) = (graph.ty(node.operand(WEIGHTS)), graph.ty(input).dims(), node.ty().dims());
-    (from.len() == 4 && to.len() == 4 && from[..3] == to[..3] && weights.count() == from[3] * to[3]).matched()?;
+    (from.len() == 4 && to.len() == 4 && from[..3] == to[..3] && weights.count() == from[3] * to[3])
+        .matched()?;
     reader(node, input).matched()?;
     Layer::giving(graph, node.result())
 }
@@ -63,14 +68,16 @@ fn project_before_resize(graph: View, node: Node) -> Outcome {
         return edit.replace(large);
     }
     let around = [(Dim::ZERO, start), (start + own, weights.dim(last) - start - own)];
-    let rest = around.iter().filter(|(_, count)| *count != 0).map(|&(at, count)| weights.slice(last, at, count));
+    let rest =
+        around.iter().filter(|(_, count)| *count != 0).map(|&(at, count)| weights.slice(last, at, count));
     let (others, weights) = (Val::concat(&edit.all(parts), 3), Val::concat(&rest.collect::<Vec<_>>(), last));
     weights.weight().matched()?;
     edit.replace(applied(&layer, others, weights, edit.filled(&bias.ty(), 0)) + large)
 }
 
 fn pool_before_projecting(graph: View, pool: Node<lite::Pool2d>) -> Outcome {
-    (pool.kind == lite::PoolKind::Average && pool.fused_activation_function == lite::Activation::None).matched()?;
+    (pool.kind == lite::PoolKind::Average && pool.fused_activation_function == lite::Activation::None)
+        .matched()?;
     let layer = pointwise(graph.private_def(pool.input()).matched()?)?;
     let shrinks = layer.node.ty().count().surely_at_least(pool.ty().count() * 2);
     (shrinks && pool.ty().dim(3).surely_at_least(MIN_CHANNELS.into())).matched()?;

@@ -1,6 +1,7 @@
 //! Bringing convolutions into LiteRT's layout, and leaving as little as possible to transpose and reshape.
 
 pub mod blocks;
+pub mod channels;
 pub mod convolution;
 mod cut;
 pub mod form;

@@ -3,6 +3,7 @@
 pub mod algebra;
 pub mod broadcasts;
 pub mod constants;
+pub mod loops;
 pub mod movement;
 pub mod sharing;
 pub mod weights;

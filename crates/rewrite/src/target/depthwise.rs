@@ -30,7 +30,11 @@ fn pieces(mut rows: usize, most: usize) -> Vec<Piece> {
         rows -= 2;
     }
     let (first, step) = (pieces.len(), rows.div_ceil(most));
-    pieces.extend((0..step).map(|skip| Piece { first: first + skip, count: (rows - skip).div_ceil(step), step }));
+    pieces.extend((0..step).map(|skip| Piece {
+        first: first + skip,
+        count: (rows - skip).div_ceil(step),
+        step,
+    }));
     pieces
 }
 
@@ -46,8 +50,11 @@ fn split_large_depthwise(graph: View, conv: Node<lite::DepthwiseConv2d>) -> Outc
 
     let edit = Edit::at(conv);
     let [x, filter, mut bias] = edit.operands()[..] else { return Err(Skip::NoMatch) };
-    let (stride, dilation) =
-        if axis == 1 { (conv.stride_h, conv.dilation_h_factor) } else { (conv.stride_w, conv.dilation_w_factor) };
+    let (stride, dilation) = if axis == 1 {
+        (conv.stride_h, conv.dilation_h_factor)
+    } else {
+        (conv.stride_w, conv.dilation_w_factor)
+    };
     let mut sum = None;
     for Piece { first, count, step } in pieces {
         let margin = first as i64 * dilation;

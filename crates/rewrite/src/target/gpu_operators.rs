@@ -7,6 +7,7 @@ use stepdown_ir::Recipe;
 
 pub const RULES: &[Rule] = &[
     rule!(broadcast_by_product, Exact, "The GPU has no BROADCAST_TO, but it broadcasts a product with ones."),
+    rule!(store_gpu_constants, Rounding, "The GPU takes no operator whose operands are all constant."),
     rule!(
         expand_gpu_operands,
         Exact,
@@ -37,14 +38,26 @@ pub const RULES: &[Rule] = &[
 /// The largest broadcast of a constant that is stored whole, to keep it on the GPU.
 const STORED_BYTES: u64 = 16 << 20;
 
+/// Replaces an op on constants by its result, although that is larger.
+fn stored(node: Node) -> Outcome {
+    let inputs: Option<Vec<Weight>> = node.inputs().map(|input| node.view.constant(input).cloned()).collect();
+    let recipe = Recipe::Derived { op: node.op.clone(), inputs: inputs.matched()? };
+    let whole = Weight::new(node.ty().elem, node.ty().shape().matched()?, recipe);
+    (whole.byte_size() <= STORED_BYTES && whole.cost() <= 2 * crate::edit::MAX_COST).matched()?;
+    let edit = Edit::at(node);
+    edit.replace(edit.constant(whole))
+}
+
+fn store_gpu_constants(_: View, node: Node) -> Outcome {
+    is_elementwise(node.op).matched()?;
+    stored(node)
+}
+
 fn broadcast_by_product(graph: View, broadcast: Node<BroadcastInDim>) -> Outcome {
     let (edit, ty) = (Edit::at(broadcast), broadcast.ty());
-    let shape = ty.shape().matched()?;
-    if let Some(input) = graph.constant(broadcast.input()) {
-        let recipe = Recipe::Derived { op: broadcast.untyped().op.clone(), inputs: vec![input.clone()] };
-        let whole =
-            Some(Weight::new(ty.elem, shape, recipe)).filter(|whole| whole.byte_size() <= STORED_BYTES);
-        return edit.replace(edit.constant(whole.matched()?));
+    ty.is_static().matched()?;
+    if graph.constant(broadcast.input()).is_some() {
+        return stored(broadcast.untyped());
     }
     (matches!(ty.elem, Elem::F32 | Elem::I32 | Elem::Bool) && ty.rank() <= 4).matched()?;
     let x = edit.of(broadcast.input()).align(&broadcast.broadcast_dimensions, ty.rank()).with_rank(4);
