@@ -67,7 +67,8 @@ impl<'g> Region<'g> {
         let (view, terminator) = (self.view, self.terminator().id);
         let live = self.data().ops.iter().filter(|&&id| id != terminator && view.contains(id));
         let mut places: Vec<(u32, u32)> = live.map(|&id| (view.op_data(id).position, id.0)).collect();
-        places.sort_unstable();
+        // They are in long runs, which this sort merges.
+        places.sort();
 
         // Every pass begins and ends with this walk, so it allocates nothing for an op.
         let mut seen = FxHashSet::with_capacity_and_hasher(places.len() + 1, Default::default());

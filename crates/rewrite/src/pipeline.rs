@@ -147,7 +147,8 @@ pub(crate) static PASSES: &[Pass] = &[
     pass!("target": simplify::constants::FOLDING, simplify::movement::RULES, fuse::queries::RULES,
         fuse::pointwise::RULES, target::depthwise::RULES)
     .only_if(|settings| !settings.for_gpu && !settings.is_quantized),
-    pass!("target": target::mirror::CPU_RULES).only_if(|settings| !settings.for_gpu),
+    pass!("target": target::mirror::CPU_RULES, fuse::concat::LATE_RULES)
+        .only_if(|settings| !settings.for_gpu),
     pass!("target":
         simplify::constants::FOLDING,
         simplify::movement::RULES,

@@ -8,7 +8,12 @@ const MAX_OPS: usize = 128;
 const MAX_BYTES: u64 = 64 << 20;
 
 /// The elements of `value`, if it follows from constants of at most `stored_bytes` each.
-pub fn evaluated(graph: View, value: Value, stored_bytes: u64) -> Option<Tensor> {
+pub fn evaluated<'g>(graph: View<'g>, value: Value, stored_bytes: u64) -> Option<Tensor> {
+    // Most values follow from an input, and their first operands lead there.
+    let first_operand = |node: &Node<'g>| graph.producer(node.inputs().next()?);
+    let end = std::iter::successors(graph.producer(value), first_operand).take(MAX_OPS).last()?;
+    (end.inputs().len() == 0).then_some(())?;
+
     let (mut inputs, mut pending, mut bytes) = (BTreeMap::new(), vec![value], 0);
     while let Some(value) = pending.pop() {
         if inputs.contains_key(&value) {

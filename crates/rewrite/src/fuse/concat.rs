@@ -1,5 +1,6 @@
-//! Doing once, after a concatenation, what was done to each of its parts.
+//! Concatenations of fewer parts, and with less done to each.
 
+use super::slices::tiling;
 use crate::prelude::*;
 
 pub const RULES: &[Rule] = &[rule!(
@@ -7,6 +8,49 @@ pub const RULES: &[Rule] = &[rule!(
     Exact,
     "The same elementwise op on every part can be done once, on the whole."
 )];
+
+/// For when no slice can look through a concatenation any more.
+pub const LATE_RULES: &[Rule] = &[rule!(
+    join_fewer_parts,
+    Exact,
+    "Parts of a concatenation that lie together in another tensor already are taken from there."
+)];
+
+/// Bounds the work for one concatenation.
+const MAX_PARTS: usize = 64;
+
+/// A tensor that holds the first of `parts` and some after it, joined along `axis`, and how many those are.
+fn holding(graph: View, parts: &[Value], axis: usize) -> Option<(Value, usize)> {
+    if let Some((cut, slices)) = graph.def::<Slice>(parts[0]).and_then(tiling)
+        && cut == axis
+        && parts.iter().copied().take(slices.len()).eq(slices.iter().map(|slice| slice.result()))
+    {
+        return Some((slices[0].input(), slices.len()));
+    }
+    let is_start = |other: &Node<Concatenate>| {
+        let count = other.inputs().len();
+        other.dimension == axis
+            && (2..parts.len()).contains(&count)
+            && other.inputs().eq(parts[..count].iter().copied())
+    };
+    (graph.use_count(parts[0]) <= MAX_PARTS).then_some(())?;
+    let other = graph.users(parts[0]).into_iter().filter_map(Node::cast).find(is_start)?;
+    Some((other.result(), other.inputs().len()))
+}
+
+// As in a DenseNet, where each layer reads what the last one did and a little more.
+fn join_fewer_parts(graph: View, concat: Node<Concatenate>) -> Outcome {
+    let mut parts = concat.operands();
+    (parts.len() <= MAX_PARTS && concat.ty().count() != 0).matched()?;
+    while let Some((whole, count)) = holding(graph, &parts, concat.dimension).filter(|&(_, count)| count > 1)
+    {
+        parts.drain(1..count);
+        parts[0] = whole;
+    }
+    (parts.len() < concat.inputs().len()).matched()?;
+    let edit = Edit::at(concat);
+    edit.replace(Val::concat(&edit.all(parts), concat.dimension))
+}
 
 // concat(f(a, c), f(b, c))  =>  f(concat(a, b), c)
 fn hoist_out_of_concatenation(graph: View, concat: Node<Concatenate>) -> Outcome {

@@ -1,12 +1,17 @@
-//! Running a layer that reads one pixel at a time where the image has the fewest pixels.
+//! Sparing multiplications in layers that read one pixel, or one token, at a time.
 //!
-//! Resizes and average pools take means of pixels, so they commute with it, bias and all.
+//! Resizes and average pools take means of pixels, so they commute with such a layer, bias and all.
 
 use super::inputs::reader;
 use super::weights::{Layer, WEIGHTS};
 use crate::prelude::*;
 
 pub const RULES: &[Rule] = &[
+    rule!(
+        merge_dense_layers,
+        Rounding,
+        "Two dense layers with nothing between are one, unless that has more weights."
+    ),
     rule!(
         project_before_resize,
         Rounding,
@@ -18,20 +23,24 @@ pub const RULES: &[Rule] = &[
 /// With fewer input channels, a layer costs little more than the ops that are added to spare it.
 const MIN_CHANNELS: i64 = 32;
 
+/// Bounds the multiplications that merging two layers takes while converting.
+const MAX_PRODUCT: i64 = 1 << 28;
+
 /// The layer `node`, if each pixel of its result follows from the same pixel of its input.
 fn pointwise(node: Node) -> Result<Layer, Skip> {
     matches!(node.tag(), OpTag::LiteConv2d | OpTag::LiteFullyConnected).matched()?;
     let (graph, input) = (node.view, node.operand(0));
-    let (weights, from, to) = (graph.ty(node.operand(WEIGHTS)), graph.ty(input).dims(), node.ty().dims());
-    (from.len() == 4 && to.len() == 4 && from[..3] == to[..3] && weights.count() == from[3] * to[3])
-        .matched()?;
+    let (inputs, from) = graph.ty(input).dims().split_last().matched()?;
+    let (outputs, to) = node.ty().dims().split_last().matched()?;
+    let is_strided = matches!(node.op, Op::LiteConv2d(op) if (op.stride_h, op.stride_w) != (1, 1));
+    (from == to && !is_strided && graph.ty(node.operand(WEIGHTS)).count() == *inputs * *outputs).matched()?;
     reader(node, input).matched()?;
     Layer::giving(graph, node.result())
 }
 
 fn applied<'e>(layer: &Layer, x: Val<'e>, weights: Val<'e>, bias: Val<'e>) -> Val<'e> {
     x.edit.locate_at(layer.node);
-    let dims = [x.dim(0), x.dim(1), x.dim(2), weights.dim(0)];
+    let dims = [&x.dims()[..x.rank() - 1], &[weights.dim(0)]].concat();
     x.edit.kernel(layer.node.op.clone(), &[x, weights, bias], x.ty().with_dims(dims))
 }
 
@@ -41,6 +50,27 @@ fn resampled<'e>(node: Node, x: Val<'e>) -> Val<'e> {
     (operands[0], dims[3]) = (x, x.dim(3));
     x.edit.locate_at(node);
     x.edit.kernel(node.op.clone(), &operands, x.ty().with_dims(dims))
+}
+
+// (x Aᵀ + a) Bᵀ + b  =>  x (B A)ᵀ + B a + b
+fn merge_dense_layers(graph: View, node: Node) -> Outcome {
+    let second = pointwise(node)?;
+    let first = pointwise(graph.private_def(node.operand(0)).matched()?)?;
+    let edit = Edit::at(node);
+    let ([x, a, shift], [_, b, bias]) = (
+        [0, 1, 2].map(|index| edit.of(first.node.operand(index))),
+        [0, 1, 2].map(|index| edit.of(node.operand(index))),
+    );
+    let (inputs, middle, outputs) = (a.dim(a.rank() - 1), a.dim(0), b.dim(0));
+    let is_smaller = ((inputs + outputs) * middle).surely_at_least(inputs * outputs);
+    (is_smaller && Dim::new(MAX_PRODUCT).surely_at_least(inputs * middle * outputs)).matched()?;
+
+    let matrix = b.reshape([outputs, middle]);
+    let weights = matrix.matmul(a.reshape([middle, inputs]));
+    let weights = weights.reshape([&b.dims()[..b.rank() - 1], &[inputs]].concat());
+    let bias = bias + matrix.matmul(shift.reshape([middle, Dim::ONE])).flatten();
+    weights.weight().and(bias.weight()).matched()?;
+    edit.replace(applied(&second, x, weights, bias))
 }
 
 // layer(concat(resize(a), b))  =>  resize(layer(a)) + layer(b), each with its part of the weights

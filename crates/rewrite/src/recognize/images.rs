@@ -10,6 +10,11 @@ pub const RULES: &[Rule] = &[
         Approximate,
         "Gathers, products or repeats that sample an image as a LiteRT resize does are that resize."
     ),
+    rule!(
+        skip_empty_blend,
+        Exact,
+        "Going none of the way to another pixel, as a resize to the same size does, is staying."
+    ),
     rule!(recognize_mirror_pad, Exact, "A tensor between reflections of its edges is a MIRROR_PAD."),
 ];
 
@@ -37,7 +42,8 @@ fn replace_last(
             Some(Changed { axis, from: dims[axis].size()?, rows })
         };
         let changed: Vec<Changed> = (0..dims.len()).filter_map(changed).collect();
-        let last = graph.producer(value).filter(|last| !changed.is_empty() && last.ty().elem == Elem::F32)?;
+        let last = graph.producer(value).filter(|last| last.ty().elem == Elem::F32)?;
+        (!changed.is_empty() || last.id == first.id && first.tag() == OpTag::Gather).then_some(())?;
         let edit = Edit::at(last);
         let result = build(edit.of(source), &changed)?;
         let order = [other_axes(dims.len(), &kept), kept].concat();
@@ -57,6 +63,9 @@ fn samples_as(op: &lite::Resize, changed: &Changed) -> bool {
 }
 
 fn resized<'e>(x: Val<'e>, changed: &[Changed]) -> Option<Val<'e>> {
+    if changed.is_empty() {
+        return Some(x);
+    }
     (changed.len() <= 2 && changed.iter().all(|each| each.from > 0 && !each.rows.is_empty())).then_some(())?;
     let forms = [ResizeKind::Nearest, ResizeKind::Bilinear].into_iter().flat_map(|kind| {
         let form =
@@ -100,6 +109,17 @@ fn recognize_resize(graph: View, first: Node) -> Outcome {
         _ => None,
     };
     replace_last(source.matched()?, first, resized)
+}
+
+// a + (b - a) * 0  =>  a
+fn skip_empty_blend(graph: View, sum: Node<Binary>) -> Outcome {
+    (sum.kind == BinaryKind::Add).matched()?;
+    let (difference, share) = graph.binary(sum.rhs(), BinaryKind::Multiply).matched()?;
+    let (other, start) = graph.binary(difference, BinaryKind::Subtract).matched()?;
+    let is_picked = graph.def::<Gather>(other).is_some();
+    (graph.number(share) == Some(0.0) && start == sum.lhs() && is_picked).matched()?;
+    let edit = Edit::at(sum);
+    edit.replace(edit.of(start))
 }
 
 /// The amounts by which `changed` is mirrored in `mode`.
