@@ -108,3 +108,6 @@ func.func @same_size(%x: tensor<1x2x3xf32>) -> tensor<1x2x3xf32> {
   %1 = "stablehlo.gather"(%x, %0) <{dimension_numbers = #stablehlo.gather<offset_dims = [0, 1], collapsed_slice_dims = [2], start_index_map = [2], index_vector_dim = 1>, slice_sizes = array<i64: 1, 2, 1>}> : (tensor<1x2x3xf32>, tensor<3xi32>) -> tensor<1x2x3xf32>
   return %1 : tensor<1x2x3xf32>
 }
+//> - %1 = stablehlo.constant dense<[0, 1, 2]> : tensor<3xi32>
+//> - %2 = stablehlo.gather %0, %1 {offset_dims = [0, 1], collapsed_slice_dims = [2], start_index_map = [2], index_vector_dim = 1, slice_sizes = [1, 2, 1]} : tensor<1x2x3xf32>
+//>   %2 becomes %0
