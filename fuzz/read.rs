@@ -1,4 +1,5 @@
 //! Gives any bytes to the reader that `$READER` names. Bytes that would go to another reader are not kept.
+//! `rules` takes any model that opens through the rewrites too.
 
 #![no_main]
 
@@ -59,6 +60,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> Corpus {
         }
         "log" if !String::from_utf8_lossy(bytes).contains("// -----// IR Dump ") => return Corpus::Reject,
         "log" => _ = Opened::read(&[("log".into(), source)]),
+        "rules" => {
+            let Ok(mut model) = Model::open(source) else { return Corpus::Reject };
+            _ = model.rewrite(&Options { optimize: true, ..Options::default() }, &mut |_| {});
+        }
         name if reader_of(&*source) != Some(name) => return Corpus::Reject,
         "tensorflow" => Model::open_files(&saved_model(bytes)).iter().for_each(look_at),
         // Any external data is the model's own bytes.

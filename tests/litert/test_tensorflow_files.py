@@ -131,6 +131,7 @@ def test_a_version_1_loop_with_control_edges(tmp_path, text):
         (PLACEHOLDER + "node { name: 5 }", "graph.txt:7:14"),
         (PLACEHOLDER + node("y", "Neg", "z"), "`y` reads `z`, which nothing defines"),
         (PLACEHOLDER + node("y", "Add", "x", "z") + node("z", "Neg", "y"), "depends on itself"),
+        (LOOP.replace('input: "x"', "") + node("z", "Add", "x", "y"), "does not fit the loop"),
         (PLACEHOLDER + PLACEHOLDER, "two nodes are called `x`"),
         (PLACEHOLDER + node("w", "VariableV2") + node("y", "Add", "x", "w"), "freeze the graph"),
         (LOOP.replace('"exit"\n  op: "Exit"', '"exit"\n  op: "Neg"'), "does not fit the loop or branch"),

@@ -65,7 +65,9 @@ fn lower_tf_fake_quant<'e>(op: &Operator<'e>) -> Lowered<'e> {
             let scale = (high - low) / (most - least);
             return (
                 scale,
-                ((narrowing as f32 - low / scale).round() as i64 - half).clamp(storage.min, storage.max),
+                ((narrowing as f32 - low / scale).round() as i64)
+                    .saturating_sub(half)
+                    .clamp(storage.min, storage.max),
             );
         }
         if is_signed { ((low / least).max(high / most), 0) } else { (high / (most - least), -half) }

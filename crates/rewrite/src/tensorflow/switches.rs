@@ -112,6 +112,11 @@ impl<'g> Contexts<'g> {
         let mut context = self.deepest(node.inputs());
         let source = inputs.iter().find_map(|&input| self.made_by(input, "NextIteration.Source"));
         match (kind_of(node), &inputs[..], source) {
+            ("Enter" | "Exit" | "Merge" | "Switch", ..)
+                if node.inputs().len() == 0 || node.results().len() == 0 =>
+            {
+                return None;
+            }
             ("Enter", [_], _) => context = self.child(context, Kind::Loop(frame_name(node)?))?,
             ("Exit", &[value], _) => context = self.all[self.context(value)].1,
             ("LoopCond", &[test], _) => self.loops.entry(context).or_default().test = Some(test),

@@ -1,3 +1,4 @@
 mod limits;
+mod misfits;
 mod rule_files;
 mod wrong_rules;
