@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 import subprocess
 import sys
 import tempfile
@@ -38,6 +39,11 @@ def saved_models() -> Iterator[bytes]:
         yield SEPARATOR.join(files[name] for name in SAVED_MODEL)
 
 
+def rule_cases() -> Iterator[bytes]:
+    for text in contents(ROOT / "tests/rules"):
+        yield from re.split(rb"\n(?=func.func @)", re.sub(rb"//.*\n", b"", text))[1:]
+
+
 def logs(texts: list[bytes]) -> Iterator[bytes]:
     header = b"// -----// IR Dump After CSE (cse) //----- //\n"
     for first, second in itertools.pairwise(texts):
@@ -45,9 +51,9 @@ def logs(texts: list[bytes]) -> Iterator[bytes]:
 
 
 def main(folder: Path) -> None:
-    texts = contents(ROOT / "tests/rules")
+    texts = list(rule_cases())
     fixtures = contents(ROOT / "crates/mlir/tests/fixtures", ROOT / "web/examples")
-    seeds = [RECIPE, *texts, *logs(texts[::8]), *fixtures, *made_by_tests()]
+    seeds = [RECIPE, *texts, *logs(texts[::20]), *fixtures, *made_by_tests()]
     folder.mkdir(parents=True, exist_ok=True)
     for seed in [*saved_models(), *(seed for seed in seeds if len(seed) <= MAX_BYTES)]:
         (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)

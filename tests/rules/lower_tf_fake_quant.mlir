@@ -11,3 +11,5 @@ func.func @empty_range(%x: tensor<2x3xf32>) -> tensor<*xf32> {
   %y = tf.FakeQuantWithMinMaxArgs %x {min = 2.0, max = 2.0} : tensor<*xf32>
   return %y : tensor<*xf32>
 }
+//> refused: its range is empty
+//> not converted: cannot convert `tf.FakeQuantWithMinMaxArgs`: its range is empty

@@ -3,7 +3,7 @@
 use crate::{History, Ref, item_code};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use stepdown_ir::{Graph, Node, Op, OpId, Result, Step};
+use stepdown_ir::{Graph, Node, Op, OpId, Result, Sorting, Step};
 use stepdown_layout::Item;
 
 /// A walk through the history stops after this many ops.
@@ -90,7 +90,7 @@ impl Lineage {
             sources.iter().map(|&id| node(id).created()).filter(|&step| step > 0).collect();
         made_by.dedup();
         sources.retain(|&other| other != id && node(other).created() == 0);
-        sources.sort_by_key(|&id| matches!(node(id).op, Op::Constant(_)));
+        sources.order_by_key(|&id| matches!(node(id).op, Op::Constant(_)));
         let copies = copies(graph);
         let mut becomes = walk(id, |id| children(graph, &copies, id));
         becomes.retain(|&other| other != id && node(other).removed().is_none());

@@ -4,7 +4,7 @@ use crate::mention::{Few, Mention};
 use crate::{History, Pass};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use stepdown_ir::{Numerics, Op, RuleInfo};
+use stepdown_ir::{Numerics, Op, RuleInfo, Sorting};
 use stepdown_layout::{Face, Item, Side};
 
 #[derive(Debug, Serialize)]
@@ -114,7 +114,7 @@ impl History<'_> {
             let mut ops = diff.changed(side).to_vec();
             ops.retain(|&id| !diff.is_inside_change(side, id));
             // Constants say least about a change.
-            ops.sort_by_key(|&id| matches!(diff.view(side).node(id).op, Op::Constant(_)));
+            ops.order_by_key(|&id| matches!(diff.view(side).node(id).op, Op::Constant(_)));
             self.mention_ops(step, ops)
         };
         Change { removed: list(Side::Before, from), added: list(Side::After, to) }

@@ -3,7 +3,7 @@
 use crate::History;
 use crate::mention::{Few, Mention, location};
 use std::ops::Range;
-use stepdown_ir::Op;
+use stepdown_ir::{Op, Sorting};
 use stepdown_layout::{Face, Item};
 
 impl History<'_> {
@@ -31,7 +31,7 @@ impl History<'_> {
         };
 
         let mut functions: Vec<_> = view.functions().collect();
-        functions.sort_by_key(|function| !function.public);
+        functions.order_by_key(|function| !function.public);
         let mut regions: Vec<_> = functions.iter().map(|function| view.region(function.region)).collect();
         let (mut found, mut index) = (Vec::new(), 0);
         while let Some(&region) = regions.get(index) {
@@ -45,8 +45,9 @@ impl History<'_> {
             found.extend(items.filter(matches));
             index += 1;
         }
-        found
-            .sort_by_key(|&item| matches!(item, Item::Op(id) if matches!(view.node(id).op, Op::Constant(_))));
+        found.order_by_key(
+            |&item| matches!(item, Item::Op(id) if matches!(view.node(id).op, Op::Constant(_))),
+        );
         found
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{History, PictureRequest, Ref, item_code};
 use serde::Serialize;
-use stepdown_ir::{Node, Op, OpId, Result};
+use stepdown_ir::{Node, Op, OpId, Result, Sorting};
 use stepdown_layout::{Diff, Item, Side, neighbourhood};
 use stepdown_mlir::{Style, print_op};
 
@@ -77,7 +77,7 @@ fn diff_lines(diff: &Diff, [from, to]: [usize; 2]) -> Vec<Line> {
         let constants = diff.changed(side).iter().filter(|_| !diff.is_large()).filter(is_legible);
         let ids = context.chain(constants).copied().filter(|&id| !diff.is_inside_change(side, id));
         let mut nodes: Vec<Node> = ids.map(|id| diff.view(side).node(id)).collect();
-        nodes.sort_by_key(|node| (node.position(), node.id));
+        nodes.order_by_key(|node| (node.position(), node.id));
         nodes.dedup_by_key(|node| node.id);
         nodes
     });

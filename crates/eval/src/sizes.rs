@@ -3,7 +3,7 @@
 use crate::datum::{Datum, Spec};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use stepdown_ir::{Dim, Elem, Error, Factor, MAX_ELEMENTS, Result, TensorType, Type};
+use stepdown_ir::{Dim, Elem, Error, Factor, MAX_ELEMENTS, Result, Sorting, TensorType, Type};
 
 /// The value of each symbol in the entry function's parameter types.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ pub fn symbols_in(dim: Dim) -> Vec<Arc<str>> {
     };
     let mut names: Vec<_> =
         dim.terms().into_iter().flat_map(|term| term.factors).flat_map(of_factor).collect();
-    names.sort();
+    names.order_by(Ord::cmp);
     names.dedup();
     names
 }
@@ -30,7 +30,7 @@ impl Symbols {
             pairs.into_iter().flat_map(|(ty, shape)| ty.dims().iter().copied().zip(shape.iter().copied()));
         let mut equations: Vec<(Dim, usize)> = sizes.filter(|(dim, _)| dim.is_symbolic()).collect();
         // A quotient leaves a choice that a bare symbol does not.
-        equations.sort_by_key(|(dim, _)| dim.as_symbol().is_none());
+        equations.order_by_key(|(dim, _)| dim.as_symbol().is_none());
         let mut symbols = Symbols::default();
         loop {
             let solvable = equations.iter().find_map(|&(dim, size)| {

@@ -34,7 +34,7 @@ pub use node::Node;
 pub use ops::{Op, OpKind, OpTag};
 pub use step::{Numerics, RuleInfo, Step};
 pub use stepdown_tensor::{
-    Complex, Dim, Elem, Factor, Grain, Quant, Scalar, Source, Storage, Tensor, TensorType, Term,
+    Complex, Dim, Elem, Factor, Grain, Quant, Scalar, Sorting, Source, Storage, Tensor, TensorType, Term,
 };
 pub use types::Type;
 pub use view::{Region, View};

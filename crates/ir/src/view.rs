@@ -2,7 +2,9 @@
 
 use crate::graph::{OpData, RegionData, ValueData};
 use crate::ops::Constant;
-use crate::{Function, Graph, Node, OpId, OpKind, RegionId, Scalar, TensorType, Type, Value, Weight};
+use crate::{
+    Function, Graph, Node, OpId, OpKind, RegionId, Scalar, Sorting, TensorType, Type, Value, Weight,
+};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
@@ -57,7 +59,7 @@ impl<'g> View<'g> {
     /// The entry points: `main` first, then the other public functions by name.
     pub fn entries(self) -> Vec<&'g Function> {
         let mut entries: Vec<_> = self.functions().filter(|f| f.public || &*f.name == "main").collect();
-        entries.sort_by_key(|function| (&*function.name != "main", &function.name));
+        entries.order_by_key(|&function| (&*function.name != "main", &function.name));
         entries
     }
 

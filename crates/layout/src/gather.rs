@@ -2,7 +2,7 @@
 
 use crate::{Diff, Item, Side, Sides};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stepdown_ir::{Function, Location, Node, Op, Region, Value, View};
+use stepdown_ir::{Function, Location, Node, Op, Region, Sorting, Value, View};
 
 /// How many ops away from a change the picture reaches.
 const REACH: usize = 2;
@@ -148,7 +148,7 @@ impl Members {
     }
 
     fn in_program_order(mut self, diff: &Diff) -> Members {
-        self.list.sort_by_cached_key(|member| match member.first() {
+        self.list.order_by_key(|member| match member.first() {
             (side, item @ Item::Op(id)) => (diff.view(side).node(id).position() + 1, item),
             (_, item) => (0, item),
         });

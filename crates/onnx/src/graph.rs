@@ -9,7 +9,7 @@ use std::sync::Arc;
 use stepdown_ir::ops::{Constant, Opaque};
 use stepdown_ir::{
     Attr, Attrs, Body, Builder, Dim, Elem, Function, Graph, Location, MAX_INLINED_OPS, MAX_NESTING, Place,
-    Real, Result, Tensor, Type, Value, Weight,
+    Real, Result, Sorting, Tensor, Type, Value, Weight,
 };
 use stepdown_protobuf::{Message, Reader};
 
@@ -279,7 +279,7 @@ impl<'r> Importer<'r> {
         mut given: Vec<(String, Rc<Message<'r>>)>,
         context: &Context<'r>,
     ) -> Result<(Attrs, Vec<Body>)> {
-        given.sort_by_key(|(name, _)| name == "else_branch");
+        given.order_by_key(|(name, _)| name == "else_branch");
         let (mut attrs, mut bodies) = (Attrs::default(), Vec::new());
         let float = |bits: u64| Attr::Float(Real(f32::from_bits(bits as u32).into()));
         for (name, message) in given {

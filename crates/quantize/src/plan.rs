@@ -8,7 +8,7 @@ use crate::weights::BLOCK;
 use crate::{Precision, Settings};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stepdown_ir::{Elem, Node, Op, OpId, Quant, Value, View};
+use stepdown_ir::{Elem, Node, Op, OpId, Quant, Sorting, Value, View};
 use stepdown_tflite::quantized::{Scaling, scaling};
 
 /// A smaller constant is not worth an operator to widen it, unless it is the weights of a layer.
@@ -226,7 +226,7 @@ impl<'a> Subject<'a> {
             }
         }
         let mut values: Vec<Value> = nodes.iter().flat_map(|&node| activations(node)).collect();
-        values.sort_by_key(|value| (classes.find(value.0), *value));
+        values.order_by_key(|value| (classes.find(value.0), *value));
         values.dedup();
         for members in values.chunk_by(|a, b| classes.equiv(a.0, b.0)) {
             let grid = members

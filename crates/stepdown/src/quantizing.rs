@@ -6,7 +6,7 @@ use crate::recipe::{Level, Recipe};
 use crate::{Options, Progress};
 use serde::Serialize;
 use stepdown_eval::{self as eval, CheckOptions};
-use stepdown_ir::{Error, ErrorKind, Graph, Result, Tensor};
+use stepdown_ir::{Error, ErrorKind, Graph, Result, Sorting, Tensor};
 use stepdown_quantize::{self as quantize, Data, Precision, Quantization, Samples, Settings, UnitReport};
 
 const AIM_DB: f64 = 20.0;
@@ -125,7 +125,7 @@ impl QuantizationReport {
             unit.precision.activations().is_none() || self.found.mode.activations().is_none()
         };
         let mut stuck: Vec<_> = units().filter(|unit| unit.reason.is_some()).filter(is_float).collect();
-        stuck.sort_by_key(|unit| &unit.reason);
+        stuck.order_by_key(|&unit| &unit.reason);
         for alike in stuck.chunk_by(|a, b| a.reason == b.reason) {
             let [one, many] = ["unit is", "units are each"].map(|subject| {
                 format!(

@@ -5,6 +5,7 @@ mod dim;
 mod elem;
 mod quant;
 mod scalar;
+mod sorting;
 mod source;
 mod tensor_type;
 
@@ -14,5 +15,6 @@ pub use elem::{Complex, Elem};
 pub use half::{bf16, f16};
 pub use quant::{Grain, Quant, Storage};
 pub use scalar::Scalar;
+pub use sorting::Sorting;
 pub use source::Source;
 pub use tensor_type::TensorType;

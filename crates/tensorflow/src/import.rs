@@ -10,7 +10,7 @@ use std::sync::Arc;
 use stepdown_ir::ops::{Constant, Opaque};
 use stepdown_ir::{
     Attr, Attrs, Body, Builder, Dim, Elem, Function, Location, MAX_INLINED_OPS, MAX_NESTING, Real, Result,
-    Type, Value, Weight,
+    Sorting, Type, Value, Weight,
 };
 use stepdown_protobuf::Message;
 
@@ -242,7 +242,7 @@ impl<'a, 'r> Importer<'a, 'r> {
     /// The plain attributes, and the functions as regions: a condition before its body, `then` before `else`.
     fn attributes(&mut self, attributes: &Attributes, call: &Location) -> Result<(Attrs, Vec<Body>)> {
         let mut given: Vec<_> = attributes.0.iter().filter(|(name, _)| !name.starts_with('_')).collect();
-        given.sort_by_key(|(name, _)| (matches!(&**name, "body" | "else_branch"), name));
+        given.order_by_key(|&(name, _)| (matches!(&**name, "body" | "else_branch"), name));
         let (mut attrs, mut bodies) = (Attrs::default(), Vec::new());
         for (name, value) in given {
             let list = value.message(attribute::LIST)?;

@@ -5,7 +5,7 @@ use crate::nodes::{Edge, Library, Node, Scope, entries};
 use crate::proto::{attribute, meta, signature};
 use crate::tensors::{dims_of, elem_name, type_of};
 use stepdown_ir::ops::changes_tf_variable;
-use stepdown_ir::{Error, Result, Type};
+use stepdown_ir::{Error, Result, Sorting, Type};
 use stepdown_protobuf::Message;
 
 /// Sorts `input_2` before `input_10`.
@@ -31,7 +31,7 @@ pub fn of_saved_model(message: &Message, graph: &mut Scope, library: &Library) -
                 let elem = elem_name(port.number(signature::ELEM).unwrap_or(0));
                 ports.push((name, edge, type_of(elem, dims_of(port.message(signature::SHAPE)?)?)));
             }
-            ports.sort_by_cached_key(|(name, ..)| natural(name));
+            ports.order_by_key(|(name, ..)| natural(name));
             Ok::<_, Error>(ports)
         };
         let inputs = ports(signature::INPUTS)?;
@@ -42,7 +42,7 @@ pub fn of_saved_model(message: &Message, graph: &mut Scope, library: &Library) -
         let help = "save it with `tf.saved_model.save(model, path, signatures=...)`, or with Keras's `model.export(path)`";
         return Err(Error::input("the SavedModel has no signature").help(help));
     }
-    signatures.sort_by(|a, b| a.key.cmp(&b.key));
+    signatures.order_by(|a, b| a.key.cmp(&b.key));
     // Keras saves its one function under two names.
     if let [first, second] = &signatures[..]
         && (&*first.key, &*second.key) == ("serve", "serving_default")
@@ -146,7 +146,7 @@ pub fn of_graph(graph: &mut Scope) -> Result<Signature> {
         return Err(error.help("a frozen graph has a `Placeholder` for each input"));
     }
     if ends.iter().all(|&index| is_generated_result(&graph.nodes[index])) {
-        ends.sort_by_cached_key(|&index| natural(&graph.nodes[index].name));
+        ends.order_by_key(|&index| natural(&graph.nodes[index].name));
     }
 
     let mut outputs = Vec::new();

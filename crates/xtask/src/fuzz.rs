@@ -6,9 +6,9 @@ use crate::shell::{Run, command, root};
 use anyhow::{Result, ensure};
 use std::fs;
 
-/// As `fuzz/read.rs` calls them.
-const READERS: [&str; 9] =
-    ["text", "bytecode", "jax", "onnx", "tensorflow", "tflite", "arrays", "log", "recipe"];
+/// As `fuzz/read.rs` calls them. The last one also rewrites what it reads.
+const READERS: [&str; 10] =
+    ["text", "bytecode", "jax", "onnx", "tensorflow", "tflite", "arrays", "log", "recipe", "rules"];
 const SEEDS: &str = "fuzz/corpus/seeds";
 const LIMITS: [&str; 4] = ["-max_total_time=600", "-timeout=25", "-max_len=24000", "-malloc_limit_mb=512"];
 

@@ -18,7 +18,8 @@ const USAGE: &str = "usage: cargo xtask TASK [--quick]
   build [site]          build target/release/stepdown, the npm package in pkg/ and the site in dist/;
                         with `site`, only the last two
   bench [GROUP...]      compare with the peers; groups: cli onnx page api graphs kernels picture layout scale
-  fuzz [READER...]      fuzz each for ten minutes; readers: text bytecode jax onnx tensorflow tflite arrays log recipe
+  fuzz [READER...]      fuzz each for ten minutes;
+                        readers: text bytecode jax onnx tensorflow tflite arrays log recipe rules
 
   --quick               optimise less, to rebuild sooner; the command line is then in target/quick/";
 

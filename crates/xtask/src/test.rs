@@ -60,7 +60,7 @@ fn rust(_: Profile) -> Result<()> {
 fn litert(profile: Profile) -> Result<()> {
     build::cli(profile)?;
     python_tool("pytest")?
-        .args(["--quiet", "tests/litert"])
+        .args(["--quiet", "--numprocesses=auto", "--dist=loadfile", "tests/litert"])
         .env("STEPDOWN", profile.cli())
         .env("CHROMIUM", setup::browser()?)
         .run()

@@ -23,7 +23,7 @@ pub use dynamic::make_static;
 use crate::datum::{Spec, fixed};
 use crate::machine::Machine;
 use stepdown_ir::ops::{Pad, Slice};
-use stepdown_ir::{Dim, Elem, Error, Op, Result, Scalar, Tensor};
+use stepdown_ir::{Dim, Elem, Error, Op, Result, Scalar, Sorting, Tensor};
 use stepdown_kernels::{self as kernels, Array, Kernels, Margin};
 
 /// Runs an op that has no regions.
@@ -124,6 +124,6 @@ fn other_axes(rank: usize, lists: &[&[usize]]) -> Vec<usize> {
 /// `array`, whose axis `i` is meant to be axis `places[i]`.
 fn placed(array: Array, places: &[usize]) -> Array {
     let mut order: Vec<usize> = (0..places.len()).collect();
-    order.sort_by_key(|&axis| places[axis]);
+    order.order_by_key(|&axis| places[axis]);
     array.transposed(&order)
 }

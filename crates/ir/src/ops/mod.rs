@@ -14,7 +14,7 @@ pub use stablehlo::*;
 pub use structure::*;
 
 use crate::infer::{Infer, Signature};
-use crate::{Attr, Attrs, Type, TypeError};
+use crate::{Attr, Attrs, Sorting, Type, TypeError};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, LazyLock};
 
@@ -36,7 +36,7 @@ impl Opaque {
                 }
             }
         }
-        named.sort_by_key(|&(is_second, _)| is_second);
+        named.order_by_key(|&(is_second, _)| is_second);
         named.into_iter().map(|(_, name)| name).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::grid::{Grid, Tie, Vertex};
 use std::ops::Range;
+use stepdown_ir::Sorting;
 
 const ROUNDS: usize = 12;
 /// Rounds without a gain after which the search ends.
@@ -35,7 +36,7 @@ fn order_depth_first(grid: &mut Grid) {
         }
     }
     for rank in 0..grid.layers.len() {
-        grid.layers[rank].sort_by_key(|&vertex| visit[vertex as usize]);
+        grid.layers[rank].order_by_key(|&vertex| visit[vertex as usize]);
         renumber(grid, rank);
     }
 }

@@ -7,6 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use stepdown_ir::Sorting;
 
 const BLOCK_GAP: f64 = 24.0;
 const TRUNK_GAP: f64 = 16.0;
@@ -134,7 +135,7 @@ fn spine(grid: &Grid, chain_below: &[u32]) -> Vec<bool> {
     let middle_of_longest = |mut vertices: Vec<u32>| {
         let longest = vertices.iter().map(|&vertex| chain_below[vertex as usize]).max()?;
         vertices.retain(|&vertex| chain_below[vertex as usize] == longest);
-        vertices.sort_by_key(|&vertex| grid.vertex(vertex).position);
+        vertices.order_by_key(|&vertex| grid.vertex(vertex).position);
         Some(vertices[(vertices.len() - 1) / 2])
     };
     let below =

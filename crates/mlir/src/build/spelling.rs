@@ -3,7 +3,7 @@
 use crate::syntax::take_attr;
 use std::mem::take;
 use std::sync::Arc;
-use stepdown_ir::{Attr, Attrs, Body, Op};
+use stepdown_ir::{Attr, Attrs, Body, Op, Sorting};
 
 fn is_in_table(name: &str) -> bool {
     !matches!(Op::from_attrs(name, Attrs::default()), Ok(Op::Opaque(_)))
@@ -81,7 +81,7 @@ pub fn respell(name: &mut Arc<str>, attrs: &mut Attrs) {
                 Attr::Dict(attrs) => !attrs.0.is_empty(),
                 _ => (&**key, value) != ("api_version", &Attr::Int(1)),
             });
-            extra.sort_by(|a, b| a.0.cmp(&b.0));
+            extra.order_by(|a, b| a.0.cmp(&b.0));
             attrs.0 = fields;
             if !extra.is_empty() {
                 attrs.push("extra", Attr::Dict(Attrs(extra)));

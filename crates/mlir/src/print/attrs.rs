@@ -3,7 +3,7 @@
 use super::Style;
 use crate::dense::elided;
 use crate::text::attrs::CONV_LAYOUT;
-use stepdown_ir::{Attr, Attrs, Elem, Op, Recipe, Scalar, Tensor, Weight};
+use stepdown_ir::{Attr, Attrs, Elem, Op, Recipe, Scalar, Sorting, Tensor, Weight};
 
 pub fn join<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) -> String {
     items.into_iter().map(text).collect::<Vec<_>>().join(", ")
@@ -92,7 +92,7 @@ pub fn conv_layout(attrs: &Attrs) -> Option<String> {
         for (letter, role) in letters {
             labels.push((attrs.read(&format!("{operand}_{role}_dimension")).ok()?, letter.to_owned()));
         }
-        labels.sort();
+        labels.order_by(Ord::cmp);
         layouts.push(join(labels, |(_, label)| label));
     }
     Some(format!("[{}]x[{}]->[{}]", layouts[0], layouts[1], layouts[2]))

@@ -2,7 +2,7 @@
 
 use super::{Change, Line, Printer, Style, text_of};
 use rustc_hash::FxHashSet;
-use stepdown_ir::{Graph, OpId, RegionId, View};
+use stepdown_ir::{Graph, OpId, RegionId, Sorting, View};
 
 /// The lines that step `step`, counted from 1, removes and adds. Empty if there is no such step.
 pub fn diff(graph: &Graph, step: usize, style: &Style) -> Vec<Line> {
@@ -43,7 +43,7 @@ fn side(view: View, other: View, ops: &[OpId], change: Change, style: &Style) ->
         }
     }
     let mut nodes: Vec<_> = ops.iter().map(|&id| view.node(id)).collect();
-    nodes.sort_by_key(|node| (node.position(), node.id));
+    nodes.order_by_key(|node| (node.position(), node.id));
     for node in nodes {
         let mut regions = std::iter::successors(Some(node.parent()), |region| Some(region.owner()?.parent()));
         let is_shown = |region: stepdown_ir::Region| {

@@ -6,7 +6,7 @@ use crate::build::is_known;
 use crate::location::LocId;
 use crate::syntax::{Block, Operation, take_attr};
 use std::sync::Arc;
-use stepdown_ir::{Attr, Attrs, Result, Type};
+use stepdown_ir::{Attr, Attrs, Result, Sorting, Type};
 
 /// The attribute that `key = …` sets in the op whose name, without the dialect, is `op`.
 fn attr_name<'k>(op: &str, key: &'k str) -> &'k str {
@@ -125,7 +125,7 @@ impl<'t> Parser<'t> {
                     pairs.extend(self.list(")", Parser::param)?.into_iter().enumerate());
                 }
                 // Each pair holds one input's two parameters; the region takes all first ones first.
-                pairs.sort_by_key(|(index, _)| *index);
+                pairs.order_by_key(|(index, _)| *index);
                 draft.params = pairs.into_iter().map(|(_, param)| param).collect();
             }
             (_, "init") => {

@@ -1,6 +1,6 @@
 //! Arithmetic on lists of axes.
 
-use stepdown_ir::Dim;
+use stepdown_ir::{Dim, Sorting};
 
 /// Item `i` is `items[permutation[i]]`.
 pub fn permuted<T: Copy>(items: &[T], permutation: &[usize]) -> Vec<T> {
@@ -9,13 +9,8 @@ pub fn permuted<T: Copy>(items: &[T], permutation: &[usize]) -> Vec<T> {
 
 /// The permutation that sorts `keys`. For a permutation, that is its inverse.
 pub fn sorting<T: Ord>(keys: &[T]) -> Vec<usize> {
-    sorted_indices(keys.len(), &|a, b| keys[a].cmp(&keys[b]))
-}
-
-/// Not generic, because each copy of a sort is kilobytes of the download.
-fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..count).collect();
-    order.sort_by(|&a, &b| compare(a, b));
+    let mut order: Vec<usize> = (0..keys.len()).collect();
+    order.order_by_key(|&index| &keys[index]);
     order
 }
 

@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use std::cmp::Ordering;
+use stepdown_ir::Sorting;
 
 pub const RULES: &[Rule] = &[
     rule!(lower_top_k, Exact, "The largest elements along the last axis are a TOPK_V2."),
@@ -75,7 +76,7 @@ fn keys(comparator: Region) -> Option<Vec<(usize, Ordering)>> {
             .count()
     };
     let unsorted = keys.clone();
-    keys.sort_by_key(|&key| overruled_by(key, &unsorted));
+    keys.order_by_key(|&key| overruled_by(key, &unsorted));
 
     let is_lexicographic = (0..3usize.pow(keys.len() as u32)).all(|case| {
         let settings: Vec<_> = keys

@@ -6,7 +6,7 @@ use crate::schema::{self, DEFAULT_SIGNATURE, signature, subgraph, tensor_map};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use stepdown_flat::Table;
-use stepdown_ir::{Attr, Attrs, Elem, Function, Result};
+use stepdown_ir::{Attr, Attrs, Elem, Function, Result, Sorting};
 
 /// The inputs or the outputs of a function.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Reader<'_> {
         if listed.iter().all(|&(index, ..)| index != 0) {
             listed.push((0, None, None));
         }
-        listed.sort_by_key(|&(index, ..)| index);
+        listed.order_by_key(|&(index, ..)| index);
 
         let (mut entries, mut names) = (Attrs::default(), FxHashSet::default());
         let mut unique = |name: &str| {

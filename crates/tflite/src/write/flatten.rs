@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use stepdown_ir::ops::lite::{Builtin, Code, Shape};
 use stepdown_ir::{
-    Attr, Attrs, Dim, Elem, Error, Function, Grain, Node, Op, Quant, Real, Region, Result, Scalar, Storage,
-    Tensor, TensorType, Value, View, Weight,
+    Attr, Attrs, Dim, Elem, Error, Function, Grain, Node, Op, Quant, Real, Region, Result, Scalar, Sorting,
+    Storage, Tensor, TensorType, Value, View, Weight,
 };
 
 /// Metadata about the positions of buffers, tensors or operators, which are new in every file.
@@ -20,7 +20,7 @@ pub fn model(view: View) -> Result<Model> {
     let (mut model, mut entries, attrs) = (Model::default(), view.entries(), &view.graph().attrs);
     // A runtime that is given no signature runs subgraph 0.
     let order = carried::dict(attrs, carried::ENTRIES).map_or(&[][..], |entries| &entries.0);
-    entries.sort_by_key(|function| order.iter().position(|(name, _)| *name == function.name));
+    entries.order_by_key(|function| order.iter().position(|(name, _)| *name == function.name));
     model.subgraphs.resize_with(entries.len(), Subgraph::default);
     for (index, function) in entries.iter().enumerate() {
         model.entry(view, function, index)?;
@@ -67,7 +67,7 @@ fn name_ports(
         }
         map.push((place, (name, index)));
     }
-    map.sort();
+    map.order_by(Ord::cmp);
     map.into_iter().map(|(_, port)| port).collect()
 }
 

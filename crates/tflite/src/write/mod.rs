@@ -12,7 +12,7 @@ use file::Stored;
 use rustc_hash::FxHashSet;
 use std::io::Write;
 use std::sync::Arc;
-use stepdown_ir::{Error, Function, Result, Tensor, View, Weight};
+use stepdown_ir::{Error, Function, Result, Sorting, Tensor, View, Weight};
 
 const ALIGNMENT: u64 = 16;
 /// XNNPACK may read this far past the last weight.
@@ -92,7 +92,7 @@ impl Layout {
         let (mut head, fields) = encode::model(model, is_far)?;
         let mut weights: Vec<_> = fields.into_iter().zip(&model.weights).collect();
         // The small ones stay together, where a reader gets them in one piece with the graph.
-        weights.sort_by_key(|(_, weight)| weight.size() > stepdown_ir::INLINE_BYTES);
+        weights.order_by_key(|(_, weight)| weight.size() > stepdown_ir::INLINE_BYTES);
         let mut end = head.len() as u64;
         let place = |(field, weight): (usize, &Stored)| {
             // A vector's length comes just before its data.

@@ -6,7 +6,7 @@ use crate::lite::elementwise::builtin;
 use crate::lite::{axis_of, numbers, shape_of, single};
 use rustc_hash::FxHashMap;
 use stepdown_ir::ops::lite::Code;
-use stepdown_ir::{Elem, Error, Real, Result, Scalar, Tensor};
+use stepdown_ir::{Elem, Error, Real, Result, Scalar, Sorting, Tensor};
 use stepdown_kernels::{Array, broadcast_shape, convert, map_scalars};
 
 fn choose(call: &Call, condition: Array, on: Array, off: Array) -> Result<Array> {
@@ -124,7 +124,7 @@ pub fn suppress(call: &Call) -> Result<Vec<Array>> {
     let (most, scores) = (shape_of(&[most as i64], Elem::I32)?[0], scores.data::<f32>());
     let corners = |index: usize| &boxes.data::<f32>()[4 * index..][..4];
     let mut order: Vec<usize> = (0..scores.len()).filter(|&index| scores[index] > least).collect();
-    order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+    order.order_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     let mut kept: Vec<usize> = Vec::new();
     for index in order {
         if kept.len() < most && kept.iter().all(|&other| overlap(corners(index), corners(other)) < limit) {
