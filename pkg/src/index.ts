@@ -117,7 +117,7 @@ export async function run(
 ): Promise<(Tensor & { name: string; element: string })[]> {
   const isFile =
     typeof inputs === "string" || inputs instanceof URL || inputs instanceof Blob || inputs instanceof Uint8Array;
-  const named = (key: string) => (Array.isArray(inputs) ? `input_${key}` : key);
+  const named = (key: string) => (Array.isArray(inputs) ? `arr_${key}` : key);
   const raw = isFile ? given(inputs) : Object.entries(inputs).map(([key, tensor]) => toRaw(named(key), tensor));
   const model = await open(source, options);
   const outputs = await model.ask((core) => core.run(options.function, raw)).finally(() => model.close());

@@ -107,7 +107,9 @@ def _saved(arrays: Arrays, spare: Path) -> PathLike:
         return arrays
     if not isinstance(arrays, Mapping):
         listed: Sequence[Any] = arrays if isinstance(arrays, list | tuple) else [arrays]
-        arrays = {f"input_{index}": array for index, array in enumerate(listed)}
+        # `input_N` may be the name of an input at another position, but weights have no other numbering.
+        prefix = "input" if spare.stem == "weights" else "arr"
+        arrays = {f"{prefix}_{index}": array for index, array in enumerate(listed)}
     # `numpy.savez` would take an input called `file` for its own argument.
     with zipfile.ZipFile(spare, "w") as archive:
         for key, array in arrays.items():

@@ -28,6 +28,11 @@ small = stepdown.convert(Exported(), shapes={"file": (1, 4)}, quantize="int8", c
 assert Interpreter(model_content=small.tflite).get_input_details()[0]["dtype"] == np.int8
 assert stepdown.convert("-out.tflite", check=False).report["check"] is None
 
+keras = b'''func.func @main(%a: tensor<2xf32> loc("input_1"), %b: tensor<3xf32> loc("input_2")) -> tensor<3xf32> {
+  return %b : tensor<3xf32>
+}'''
+assert stepdown.convert(keras, inputs=[np.ones(2), np.ones(3)]).report["check"]["verdict"] == "matches"
+
 for model, options, kind in [(b"func.func", {}, "input"), ("absent", {}, "input"), (text, {"chek": True}, "usage")]:
     with pytest.raises(stepdown.StepdownError) as caught:
         stepdown.convert(model, **options)

@@ -147,6 +147,8 @@ for (const [where, signal] of [["here"], ["in a worker", new AbortController().s
     const { mlir, check } = await raise((await convert(model)).tflite, { signal });
     assert.equal(check.verdict, "matches");
     assert.deepEqual(await run(model, [a, b], { signal }), expected);
+    const numbered = Buffer.from(String(model).replace('"a"', '"input_1"').replace('"b"', '"input_0"'));
+    assert.deepEqual(await run(numbered, [a, b], { signal }), expected);
     assert.deepEqual(await run(mlir, { b, a }, { signal }), expected);
     await assert.rejects(run(model, [a, { ...b, shape: [3] }], { signal }), { kind: "usage" });
   });

@@ -9,6 +9,7 @@ from pathlib import Path
 
 PAGE = (Path(__file__).parents[2] / "docs/exporting.md").read_text()
 *EXPORTS, RUN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+ENVIRONMENTS = {"import torch": "torch", "saved_model": "tf", "import onnx": "onnx", "import jax": "jax"}
 COMMANDS = re.findall(r"```sh\nstepdown (.*?)\n```", PAGE)
 
 
@@ -17,7 +18,7 @@ def python(environment):
 
 
 for export, command in zip(EXPORTS, COMMANDS, strict=True):
-    environment = "torch" if "import torch" in export else "tf" if "saved_model" in export else "jax"
+    environment = next(name for word, name in ENVIRONMENTS.items() if word in export)
     if not python(environment).exists():
         print(f"skipped: the lab has no {environment}")
         continue

@@ -3,14 +3,15 @@
 use crate::arguments::options_in;
 use crate::input;
 use crate::output::{PendingFile, is_standard_output, resolved};
-use crate::terminal::{GREEN, ProgressLine, RED, print_lines, print_warnings};
+use crate::steps::{step_in_brief, step_in_full};
+use crate::terminal::{ProgressLine, print_lines, print_warnings};
 use clap::ArgMatches;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use stepdown::eval::{StepCheck, Verdict, load};
+use stepdown::eval::load;
 use stepdown::ir::Graph;
-use stepdown::mlir::{self, Change, Style};
+use stepdown::mlir::{self, Style};
 use stepdown::{Arrays, Error, ErrorKind, Model, Options, Output, Report, Result, Source};
 
 /// The options that name a file to write.
@@ -258,48 +259,4 @@ fn size(bytes: u64) -> String {
     let units = [("GiB", 1u64 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
     let unit = units.into_iter().find(|&(_, unit)| bytes >= unit);
     unit.map_or(format!("{bytes} bytes"), |(name, unit)| format!("{:.1} {name}", bytes as f64 / unit as f64))
-}
-
-fn verdict(check: &StepCheck) -> String {
-    match check.verdict {
-        Verdict::Matches if check.error == 0.0 => "matches".into(),
-        Verdict::Matches => format!("matches ({:.0e})", check.error),
-        Verdict::Rounding => format!("rounding ({:.0e})", check.error),
-        Verdict::Unchecked => "not checked".into(),
-        Verdict::Differs => "DIFFERS".into(),
-    }
-}
-
-fn step_in_brief(graph: &Graph, number: usize, check: Option<&StepCheck>) -> String {
-    let step = &graph.steps()[number - 1];
-    let root = step.root.map(|root| graph.head().node(root));
-    let subject = root.map_or("", |root| root.location().path.as_deref().unwrap_or(root.op.name()));
-    let verdict = check.map_or(String::new(), |check| format!("{:17}", verdict(check)));
-    let line = format!(
-        "{number:5}  {:9} {:32} {:5} ops  {verdict}{subject}",
-        step.stage, step.rule.name, step.op_count
-    );
-    line.trim_end().to_owned()
-}
-
-fn step_in_full(
-    graph: &Graph,
-    number: usize,
-    check: Option<&StepCheck>,
-    style: &Style,
-) -> Vec<(Option<&'static str>, String)> {
-    let step = &graph.steps()[number - 1];
-    let mut head = vec![
-        format!("step {number} of {}: {} ({})", graph.steps().len(), step.rule.name, step.stage),
-        step.rule.summary.into(),
-    ];
-    let location = step.root.map(|root| graph.head().node(root).location().to_string());
-    head.extend(location.filter(|location| !location.is_empty()).map(|location| format!("at {location}")));
-    head.extend(check.map(|check| format!("check: {}", verdict(check))));
-    head.extend(check.and_then(|check| check.detail.clone()));
-    head.push(String::new());
-    let color = |change| if change == Change::Added { GREEN } else { RED };
-    let diff =
-        mlir::diff(graph, number, style).into_iter().map(|line| (line.change.map(color), line.to_string()));
-    head.into_iter().map(|line| (None, line)).chain(diff).collect()
 }

@@ -7,6 +7,7 @@ mod input;
 mod memory;
 mod output;
 mod pictures;
+mod steps;
 mod terminal;
 
 use std::process::ExitCode;

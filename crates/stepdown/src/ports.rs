@@ -142,7 +142,10 @@ impl Ports {
         let mut keys = self.keys(arrays);
         // `numpy.savez(path, a, b)` numbers its arrays itself.
         let unnamed: Vec<String> = (0..keys.len()).map(|position| format!("arr_{position}")).collect();
-        if keys.iter().all(Option::is_none) && arrays.0.iter().map(|(key, _)| key).eq(&unnamed) {
+        if keys.iter().all(Option::is_none)
+            && arrays.0.len() == keys.len()
+            && unnamed.iter().all(|key| arrays.get(key).is_some())
+        {
             keys = unnamed.into_iter().map(Some).collect();
         }
         let present = |(key, (name, ty)): (Option<String>, &(String, TensorType))| {

@@ -5,9 +5,13 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is in crates/")
+    // Asked at run time, because checkouts that share a target folder share this binary too.
+    static CRATE: LazyLock<PathBuf> =
+        LazyLock::new(|| env::var_os("CARGO_MANIFEST_DIR").expect("this is run as `cargo xtask`").into());
+    CRATE.ancestors().nth(2).expect("this crate is in crates/")
 }
 
 pub fn target() -> PathBuf {
