@@ -16,7 +16,7 @@ pub const RULES: &[Rule] = &[rule!(
 const LANES: usize = 16;
 
 fn merge_narrow_layers(graph: View, node: Node) -> Outcome {
-    (matches!(node.tag(), OpTag::LiteFullyConnected | OpTag::LiteConv2d) && node.inputs().len() == 3)
+    (matches!(node.tag(), OpTag::LiteFullyConnected | OpTag::LiteConv2d) && Layer::of(node).is_some())
         .matched()?;
     let (input, weights) = (node.operand(0), graph.ty(node.operand(WEIGHTS)));
     let width = weights.dim(0).size().filter(|&width| (1..=LANES / 2).contains(&width)).matched()?;
@@ -36,7 +36,7 @@ fn merge_narrow_layers(graph: View, node: Node) -> Outcome {
         graph.users(input).into_iter().filter(is_sibling).take(MAX_SPLIT.min(LANES / width)).collect();
     // What follows a layer can still be folded into it.
     let is_open = |layer: &Node| graph.sole_user(layer.result()).is_some_and(super::activation::would_fuse);
-    (siblings.len() > 1 && Layer::of(node).is_some() && !siblings.iter().any(is_open)).matched()?;
+    (siblings.len() > 1 && !siblings.iter().any(is_open)).matched()?;
 
     let edit = Edit::at(node);
     let joined = |index: usize| Val::concat(&edit.all(siblings.iter().map(|layer| layer.operand(index))), 0);

@@ -53,12 +53,10 @@ impl<'g> Layer<'g> {
             Op::LiteFullyConnected(op) => (0, 3, op.fused_activation_function),
             _ => return None,
         };
-        let is_float = |value| node.view.ty(value).elem == Elem::F32;
-        (node.inputs().len() == operands && is_float(node.operand(WEIGHTS))).then_some(Layer {
-            node,
-            channel_axis,
-            activation,
-        })
+        // A layer from a file may declare any shapes.
+        let fits = |weights: &TensorType| weights.elem == Elem::F32 && weights.rank() > channel_axis.max(1);
+        (node.inputs().len() == operands && fits(node.view.ty(node.operand(WEIGHTS))) && node.ty().rank() > 0)
+            .then_some(Layer { node, channel_axis, activation })
     }
 
     /// The layer that gives `value`, if it has no activation yet.

@@ -107,3 +107,14 @@ fn no_operator_panics() {
     assert!(panicked.is_empty(), "{panicked:?}");
     assert!(opened > tried * 3 / 4, "only {opened} of {tried} are MLIR");
 }
+
+#[test]
+fn a_litert_layer_of_scalars_is_left_alone() {
+    let text = "func.func @main(%x: tensor<f32>, %w: tensor<f32>) -> tensor<f32> {
+        %y = tfl.fully_connected %x, %w, %w : tensor<f32>
+        return %y : tensor<f32>
+    }";
+    let mut graph = stepdown_mlir::read_text(text).unwrap();
+    _ = run(&mut graph, &Settings::default(), &mut |_| {});
+    assert!(graph.steps().iter().all(|step| step.stage != "fuse"));
+}
