@@ -110,6 +110,7 @@ fn run_file(rule: &str, faults: &mut Vec<String>) {
     };
     let plain: String =
         text.lines().filter(|line| !line.starts_with("//>")).map(|line| format!("{line}\n")).collect();
+    let plain = if plain.starts_with("//") { plain } else { format!("// rule: {rule}\n\n{plain}") };
     let mut parts = plain.split("\nfunc.func @");
     let header = parts.next().unwrap();
     let (mut rewritten, mut fired) = (header.to_owned(), false);
