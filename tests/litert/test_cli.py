@@ -8,6 +8,7 @@ import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,6 +44,14 @@ def fails(folder, status, *options, model="model.mlir"):
 def report_of(folder, *options):
     done = stepdown("convert", "model.mlir", "-o", "out.tflite", "--report", "report.json", *options)
     return done.returncode, json.loads((folder / "report.json").read_text())
+
+
+def test_the_commands_of_the_readme(folder):
+    root = Path(__file__).parents[2]
+    (folder / "web").symlink_to(root / "web")
+    commands = [line.split()[1:] for line in (root / "README.md").read_text().splitlines() if line[:9] == "stepdown "]
+    assert [stepdown(*words).returncode for words in commands] == [0, 0]
+    assert (folder / "classifier.tflite").exists()
 
 
 def test_report(folder):
