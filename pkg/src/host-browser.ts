@@ -2,9 +2,10 @@
 
 import type { Endpoint } from "comlink";
 import type { RangeReader } from "./bridge.js";
+import { moduleAddress } from "./engine.js";
 
 export async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch(new URL("../wasm/core_bg.wasm", import.meta.url));
+  const response = await fetch(moduleAddress());
   return WebAssembly.compile(await response.arrayBuffer());
 }
 

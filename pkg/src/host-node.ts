@@ -6,9 +6,10 @@ import { fileURLToPath } from "node:url";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
 import type { RangeReader } from "./bridge.js";
+import { moduleAddress } from "./engine.js";
 
 export async function compile(): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await fs.promises.readFile(new URL("../wasm/core_bg.wasm", import.meta.url)));
+  return WebAssembly.compile(await fs.promises.readFile(moduleAddress()));
 }
 
 /** A SavedModel is named by its folder. */

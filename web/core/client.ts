@@ -1,14 +1,14 @@
 // The page's handle on a worker. Each model gets a new one, so that stopping it frees everything.
 
 import { type Remote, wrap } from "comlink";
-import wasmUrl from "../../pkg/wasm/core_bg.wasm?url";
+import { compile } from "../../pkg/dist/host-browser.js";
 import type { Api } from "./worker";
 
 /** How a question ends when its worker is stopped first. It is no failure. */
 export class Stopped extends Error {}
 
 // Compiled once: workers share the machine code, and what the engine has optimised of it.
-const compiled = fetch(wasmUrl).then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+const compiled = compile();
 
 export class Core {
   private static spare: Core | null = null;

@@ -3,6 +3,7 @@
 use crate::carried::Resources;
 use crate::cost::{elements, is_product, operations};
 use crate::datum::{Datum, Spec, array_type, is_token, leaf_types};
+use crate::lite::IntegerLayer;
 use crate::load::{load_array, load_rows};
 use crate::plan::Plan;
 use crate::sizes::Symbols;
@@ -289,7 +290,11 @@ impl<'g, 'w> Machine<'g, 'w> {
             operands[0] = Datum::Array(rows);
         }
         let in_reals = quantized::is_in_reals(node);
-        if in_reals {
+        let is_fast = in_reals && self.kernels == Kernels::Simd;
+        let integer_layer = is_fast.then(|| IntegerLayer::of(node, &operands)).flatten();
+        if let (Some(_), [_, Datum::Weight(weights), ..]) = (&integer_layer, &mut operands[..]) {
+            *weights = IntegerLayer::paired_weights(weights.clone());
+        } else if in_reals {
             if let Some(result) = lite::tables::interpolated(node, || operands[0].clone().array())? {
                 return Ok(vec![Datum::Array(result)]);
             }
@@ -306,8 +311,11 @@ impl<'g, 'w> Machine<'g, 'w> {
             let shape: Vec<usize> = declared.dims().iter().map(|dim| dim.size().unwrap_or(1)).collect();
             self.charge(node.op, &operands, &shape)?;
             let named = |error: Error| Error::new(error.kind, format!("{}: {error}", node.name()));
-            lite::apply(node.op, operands, &Spec { elem: declared.elem, shape }, self.kernels)
-                .map_err(named)?
+            let declared = Spec { elem: declared.elem, shape };
+            match integer_layer {
+                Some(layer) => vec![layer.run(operands, &declared).map_err(named)?],
+                None => lite::apply(node.op, operands, &declared, self.kernels).map_err(named)?,
+            }
         } else {
             let (op, operands, results) = self.sized(node, operands)?;
             self.charge(&op, &operands, &results[0].shape)?;

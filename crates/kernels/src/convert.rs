@@ -52,6 +52,7 @@ pub fn convert(input: Array, elem: Elem) -> Array {
         (Bool, I32) => each(&input, elem, |value: u8| i32::from(value)),
         (I64, I32) => each(&input, elem, |value: i64| value as i32),
         (I32, I64) => each(&input, elem, |value: i32| i64::from(value)),
+        (I8, I16) => each(&input, elem, |value: i8| i16::from(value)),
         (I8, F32) => each(&input, elem, |value: i8| f32::from(value)),
         (I32, F32) => each(&input, elem, |value: i32| value as f32),
         (F32, I32) => each(&input, elem, |value: f32| value as i32),

@@ -5,9 +5,10 @@
 
 use crate::Finish;
 use crate::copy::{Plane, transpose};
-use crate::panels::{LINE, Panels};
+use crate::panels::Panels;
 use crate::product::{Product, Run};
-use rten_simd::ops::{BitOps, NumOps};
+use crate::tile::{Block, Start, strips};
+use rten_simd::ops::BitOps;
 use rten_simd::{Isa, SimdOp};
 use std::ops::Range;
 
@@ -95,143 +96,37 @@ impl Gemm<'_> {
         let reach = product.runs.iter().map(|run| run.offset + run.length).max().unwrap_or(0);
         assert!(product.rows.iter().all(|row| row + reach <= product.lhs.len()));
 
-        // A narrow last panel takes a narrower tile.
-        let width_for = |columns: usize| match columns.div_ceil(lanes) {
-            vectors @ (1 | 2) => vectors * lanes,
-            _ => VECTORS * lanes,
-        };
         for first in (0..total).step_by(WIDTH) {
             let end = total.min(first + WIDTH);
-            let strips = || (first..end).step_by(VECTORS * lanes).map(|at| at..end.min(at + VECTORS * lanes));
             let mut done = 0;
             for (index, runs) in blocks.iter().enumerate() {
                 let depth: usize = runs.iter().map(|run| run.length).sum();
                 let (panels, is_packed) = panels.next(depth * (end - first).next_multiple_of(WIDEST));
-                for columns in strips().filter(|_| !is_packed) {
-                    let width = width_for(columns.len());
+                for (columns, vectors) in strips::<VECTORS>(first..end, lanes).filter(|_| !is_packed) {
+                    let width = vectors * lanes;
                     let panel = &mut panels[(columns.start - first) * depth..][..depth * width];
                     pack(product, done..done + depth, columns, panel, width);
                 }
-                let limits = finish.limits.filter(|_| index + 1 == blocks.len());
+                let block = Block {
+                    lhs: product.lhs,
+                    runs,
+                    depth,
+                    panels,
+                    total,
+                    columns: first..end,
+                    start: if done == 0 { Start::Bias(finish.bias) } else { Start::Result },
+                    limits: finish.limits.filter(|_| index + 1 == blocks.len()),
+                };
                 for (rows, result) in product.rows.chunks(ROWS).zip(result.chunks_mut(ROWS * total)) {
                     // A short last tile repeats a row, and stores only its own.
                     let rows: [usize; ROWS] = std::array::from_fn(|row| rows[row.min(rows.len() - 1)]);
-                    for columns in strips() {
-                        let width = width_for(columns.len());
-                        let panel = &panels[(columns.start - first) * depth..][..depth * width];
-                        let start = if done == 0 { Start::Bias(finish.bias) } else { Start::Result };
-                        let tile =
-                            Tile { lhs: product.lhs, rows, runs, panel, total, columns, start, limits };
-                        match width / lanes {
-                            1 => tile.compute::<I, 1>(isa, result),
-                            2 => tile.compute::<I, 2>(isa, result),
-                            _ => tile.compute::<I, VECTORS>(isa, result),
-                        }
+                    match product.is_paired {
+                        true => block.band::<I, ROWS, VECTORS, true>(isa, rows, result),
+                        false => block.band::<I, ROWS, VECTORS, false>(isa, rows, result),
                     }
                 }
                 done += depth;
             }
         }
     }
-}
-
-/// What a tile's sums are added to.
-enum Start<'a> {
-    Bias(Option<&'a [f32]>),
-    Result,
-}
-
-struct Tile<'a, const ROWS: usize> {
-    lhs: &'a [f32],
-    rows: [usize; ROWS],
-    runs: &'a [Run],
-    panel: &'a [f32],
-    /// The length of a row of the result, and the part of it that this tile covers.
-    total: usize,
-    columns: Range<usize>,
-    start: Start<'a>,
-    limits: Option<(f32, f32)>,
-}
-
-impl<const ROWS: usize> Tile<'_, ROWS> {
-    #[inline(always)]
-    #[allow(unsafe_code, reason = "bounds checks would take as long as the arithmetic")]
-    fn sums<I: Isa, const VECTORS: usize>(&self, isa: I) -> [[I::F32; VECTORS]; ROWS] {
-        let ops = isa.f32();
-        let mut sums = [[ops.zero(); VECTORS]; ROWS];
-        let mut right = self.panel.as_ptr();
-        for run in self.runs {
-            for k in run.offset..run.offset + run.length {
-                // SAFETY: `run` cut the panel to VECTORS vectors for each element of the runs, and
-                // asserted that every run of every row lies inside `lhs`.
-                unsafe {
-                    let mut b = [ops.zero(); VECTORS];
-                    for (vector, b) in b.iter_mut().enumerate() {
-                        *b = ops.load_ptr(right.add(vector * ops.len()));
-                    }
-                    for (sums, row) in sums.iter_mut().zip(self.rows) {
-                        let a = ops.splat(*self.lhs.as_ptr().add(row).add(k));
-                        for (sum, b) in sums.iter_mut().zip(b) {
-                            *sum = ops.mul_add(a, b, *sum);
-                        }
-                    }
-                    right = right.add(VECTORS * ops.len());
-                }
-            }
-        }
-        sums
-    }
-
-    /// A browser optimizes a function only between its calls, so there this one must be called often.
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn compute<I: Isa, const VECTORS: usize>(&self, isa: I, result: &mut [f32]) {
-        let (ops, sums) = (isa.f32(), self.sums::<I, VECTORS>(isa));
-        for (row, sums) in sums.into_iter().enumerate() {
-            let first = row * self.total;
-            let Some(line) = result.get_mut(first + self.columns.start..first + self.columns.end) else {
-                break;
-            };
-            for (vector, sum) in sums.into_iter().enumerate() {
-                let Some(line) = line.get_mut(vector * ops.len()..) else { break };
-                let sum = match self.start {
-                    Start::Bias(None) => sum,
-                    Start::Bias(Some(bias)) => {
-                        ops.add(sum, load(isa, &bias[self.columns.start + vector * ops.len()..]))
-                    }
-                    Start::Result => ops.add(sum, load(isa, line)),
-                };
-                store(isa, limit(isa, sum, self.limits), line);
-            }
-        }
-    }
-}
-
-/// Up to one vector of `values`.
-#[inline(always)]
-pub(crate) fn load<I: Isa>(isa: I, values: &[f32]) -> I::F32 {
-    let ops = isa.f32();
-    if values.len() >= ops.len() { ops.load(values) } else { ops.load_pad(values).0 }
-}
-
-/// Stores as much of `vector` as fits.
-#[inline(always)]
-pub(crate) fn store<I: Isa>(isa: I, vector: I::F32, values: &mut [f32]) {
-    let ops = isa.f32();
-    if values.len() >= ops.len() {
-        ops.store(vector, values);
-    } else {
-        let mut whole = [0.0; LINE];
-        ops.store(vector, &mut whole);
-        values.copy_from_slice(&whole[..values.len()]);
-    }
-}
-
-#[inline(always)]
-pub(crate) fn limit<I: Isa>(isa: I, vector: I::F32, limits: Option<(f32, f32)>) -> I::F32 {
-    let Some((low, high)) = limits else { return vector };
-    let ops = isa.f32();
-    let (low, high) = (ops.splat(low), ops.splat(high));
-    let vector = ops.select(low, vector, ops.lt(vector, low));
-    ops.select(high, vector, ops.gt(vector, high))
 }

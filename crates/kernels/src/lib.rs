@@ -10,6 +10,7 @@ mod array;
 mod convert;
 mod convolution;
 mod copy;
+mod depthwise;
 mod elementwise;
 mod fourier;
 mod gemm;
@@ -21,6 +22,7 @@ mod product;
 mod quantized;
 mod random;
 mod simd;
+mod tile;
 mod winograd;
 
 pub use arith::{Arith, arith, reduce};
@@ -45,6 +47,9 @@ pub enum Kernels {
     Simd,
     /// With simple loops and `libm`, in a fixed order and without fused multiply-add.
     Plain,
+    /// As `Simd`, for 8-bit products and convolutions. Each f32 of their operands is really two i16 of at most
+    /// nine bits, which follow each other along the summed axis. The sums are given as true f32.
+    Paired,
 }
 
 /// Runs `$body` with `$word` as the unsigned integer type that is as wide as `$elem`.

@@ -42,6 +42,8 @@ pub(crate) struct Product<'a, T> {
     pub rhs: &'a [T],
     pub steps: [usize; 2],
     pub columns: usize,
+    /// See [`Kernels::Paired`].
+    pub is_paired: bool,
 }
 
 impl<T: Copy> Product<'_, T> {
@@ -141,9 +143,9 @@ pub(crate) fn multiply(
     let mut walk = Walk::new([&lhs.layout.relative(free..lhs.rank())]);
     let length = if walk.axes.last().is_some_and(|axis| axis.steps == [1]) { walk.pop().size } else { 1 };
     let runs: Vec<Run> = walk.starts().map(|[offset]| Run { offset, length }).collect();
-    let batches = Batches { lhs, rhs: &rhs, rows: &rows, runs: &runs };
+    let batches = Batches { lhs, rhs: &rhs, rows: &rows, runs: &runs, is_paired: kernels == Kernels::Paired };
     match (elem, kernels) {
-        (Elem::F32, Kernels::Simd) => {
+        (Elem::F32, Kernels::Simd | Kernels::Paired) => {
             batches.each(&mut result, |product, result| gemm(product, finish, result, panels));
             return result.into();
         }
@@ -163,18 +165,19 @@ struct Batches<'a> {
     rhs: &'a Array,
     rows: &'a [usize],
     runs: &'a [Run],
+    is_paired: bool,
 }
 
 impl Batches<'_> {
     fn each<T: Pod>(&self, result: &mut Tensor, mut kernel: impl FnMut(&Product<T>, &mut [T])) {
-        let Batches { lhs, rhs, rows, runs } = *self;
+        let Batches { lhs, rhs, rows, runs, is_paired } = *self;
         let batch = rhs.rank() - 2;
         let Layout { shape, strides, .. } = &rhs.layout;
         let (steps, columns) = ([strides[batch] as usize, strides[batch + 1] as usize], shape[batch + 1]);
         let starts = Walk::new([&lhs.layout.along(0..batch), &rhs.layout.along(0..batch)]).starts();
         for (result, [left, right]) in result.data_mut().chunks_exact_mut(rows.len() * columns).zip(starts) {
             let (lhs, rhs) = (&lhs.buffer.data()[left..], &rhs.buffer.data()[right..]);
-            kernel(&Product { lhs, rows, runs, rhs, steps, columns }, result);
+            kernel(&Product { lhs, rows, runs, rhs, steps, columns, is_paired }, result);
         }
     }
 

@@ -2,9 +2,10 @@
 //!
 //! Larger tiles would save more, but round ten times worse, which would blunt the check.
 
-use crate::gemm::{gemm, limit, load, store};
+use crate::gemm::gemm;
 use crate::panels::Panels;
 use crate::product::{Product, Run};
+use crate::simd::{limit, load, store};
 use crate::{Array, Finish};
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
@@ -184,6 +185,7 @@ impl SimdOp for Winograd<'_> {
                     rhs: weights.get(point * length..).unwrap_or_default(),
                     steps: if outputs_last { [16 * length, 1] } else { [1, 16 * length] },
                     columns: outputs,
+                    is_paired: false,
                 };
                 gemm(&product, Finish::default(), sums, panels);
             }

@@ -1,5 +1,6 @@
 //! The command line, the npm package and the site.
 
+use crate::modules;
 use crate::setup::{self, WASM};
 use crate::shell::{Run, command, node_tool, root, target};
 use anyhow::Result;
@@ -54,9 +55,12 @@ pub fn package(profile: Profile) -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(false)
-        .remove_name_section(matches!(profile, Profile::Web))
-        .remove_producers_section(true)
         .generate(root().join("pkg/wasm"))?;
+    let compiled = std::fs::read(root().join("pkg/wasm/core_bg.wasm"))?;
+    for (name, is_relaxed) in [("core_bg.wasm", false), ("core_relaxed.wasm", true)] {
+        let module = modules::derive(&compiled, is_relaxed, matches!(profile, Profile::Quick))?;
+        std::fs::write(root().join("pkg/wasm").join(name), module)?;
+    }
     node_tool("typescript/bin/tsc").args(["--project", "pkg"]).run()
 }
 

@@ -2,6 +2,7 @@
 
 mod build;
 mod fuzz;
+mod modules;
 mod setup;
 mod shell;
 mod test;

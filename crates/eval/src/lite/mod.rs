@@ -6,6 +6,7 @@
 mod elementwise;
 mod images;
 mod indexing;
+mod integer;
 mod layers;
 mod movement;
 mod random;
@@ -14,6 +15,7 @@ pub mod tables;
 pub mod untyped;
 
 pub use images::{Tap, resize_taps};
+pub use integer::IntegerLayer;
 
 use crate::datum::{Spec, array_type, integers};
 use stepdown_ir::ops::lite::{Activation, Code, Gather};
