@@ -1,6 +1,7 @@
 import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/jetbrains-mono/wght.css";
 import { render } from "preact";
+import { moduleAddress } from "../pkg/dist/engine.js";
 import { App } from "./app";
 import { Core } from "./core/client";
 import { droppedFiles } from "./dropped";
@@ -34,7 +35,8 @@ void followLink();
 // `npx stepdown view` has a new address each time, for which a copy would be of no use.
 if (import.meta.env.PROD && "serviceWorker" in navigator && !location.hash.startsWith("#open=")) {
   // Where the browser refuses, as some do in private windows, the page only needs its network.
-  addEventListener("load", () => void navigator.serviceWorker.register("./offline.js").catch(() => {}));
+  const script = `./offline.js?core=${encodeURIComponent(moduleAddress().href)}`;
+  addEventListener("load", () => void navigator.serviceWorker.register(script).catch(() => {}));
 }
 
 Core.prepare();

@@ -2,7 +2,8 @@
 
 import { openPath } from "#host";
 import init, { Session } from "../wasm/core.js";
-import { cArrayOf, type Readable, readable, runConversion, runRaising, settings } from "./bridge.js";
+import { cArrayOf, runConversion, runRaising, settings } from "./bridge.js";
+import { type RangeReader, readable } from "./readers.js";
 import type { Failure, Options, Progress, Step } from "./types.js";
 
 /** A path is a string or the address of a `file:` URL. */
@@ -19,11 +20,11 @@ export class Core {
   private session: Session | undefined;
   private readonly cleanups: (() => void)[] = [];
 
-  private async file(given: Given): Promise<Readable> {
+  private async file(given: Given): Promise<RangeReader> {
     return given instanceof Blob || given instanceof Uint8Array ? readable(given) : this.path(given);
   }
 
-  private path(path: string | { href: string }, sibling?: string): Readable {
+  private path(path: string | { href: string }, sibling?: string): RangeReader {
     const reader = openPath(typeof path === "string" ? path : new URL(path.href), sibling);
     this.cleanups.push(() => reader.close());
     return reader;
@@ -40,7 +41,7 @@ export class Core {
 
   async open(module: WebAssembly.Module, source: Given, externalData: Record<string, Given>): Promise<void> {
     await init({ module_or_path: module });
-    const given = new Map<string, Readable>();
+    const given = new Map<string, RangeReader>();
     for (const [name, file] of Object.entries(externalData)) given.set(name, await this.file(file));
     this.session = Session.open(await this.file(source), (name: string) => {
       const file = given.get(name);

@@ -1,8 +1,8 @@
 // What differs in a browser. host-node.ts is its counterpart.
 
 import type { Endpoint } from "comlink";
-import type { RangeReader } from "./bridge.js";
 import { moduleAddress } from "./engine.js";
+import type { RangeReader } from "./readers.js";
 
 export async function compile(): Promise<WebAssembly.Module> {
   const response = await fetch(moduleAddress());

@@ -5,8 +5,8 @@ import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
-import type { RangeReader } from "./bridge.js";
 import { moduleAddress } from "./engine.js";
+import type { RangeReader } from "./readers.js";
 
 export async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await fs.promises.readFile(moduleAddress()));

@@ -9,7 +9,7 @@ import { attempt, LAB, model, output, webPeer } from "./lab.js";
 
 async function timeInPage() {
   const core = await import(new URL("core.js", location.href));
-  await core.default();
+  await core.default({ module_or_path: "core_relaxed.wasm" });
   const bytes = new Uint8Array(await (await fetch("model.tflite")).arrayBuffer());
   const source = { size: bytes.length, read: (offset, into) => into.set(bytes.subarray(offset, offset + into.length)) };
   const session = core.Session.openAny(["model.tflite"], [source]);

@@ -71,14 +71,22 @@ async function wasmMebibytes(page) {
   return sizes.reduce((sum, size) => sum + size) / MIB;
 }
 
-export function download() {
-  return inPage("first visit", "gzip", async (page, url) => {
-    const bodies = new Map();
-    page.on("response", (response) => bodies.set(response.url(), response.body()));
-    await page.goto(url, { waitUntil: "networkidle" });
-    const sizes = (await Promise.all(bodies.values())).map((body) => zlib.gzipSync(body, { level: 9 }).length);
-    return { ours: sizes.reduce((sum, size) => sum + size) / 1e6, peer: "budget", theirs: 1.5, unit: "MB" };
-  });
+/** Everything that the server is asked for, with the copy that is kept for working offline. */
+export async function* download() {
+  const { browser, server, url, stop } = await start();
+  const [page, asked] = [await browser.newPage(), new Set()];
+  server.on("request", (request) =>
+    asked.add(new URL(request.url, url).href.slice(url.length).split("?")[0] || "index.html"),
+  );
+  await page.goto(url, { waitUntil: "networkidle" });
+  await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+  await stop();
+  const bodies = [...asked].map((name) => fs.readFileSync(path.join(ROOT, "dist", name)));
+  const packers = { gzip: (body) => zlib.gzipSync(body, { level: 9 }), Brotli: zlib.brotliCompressSync };
+  for (const [name, pack] of Object.entries(packers)) {
+    const ours = bodies.reduce((sum, body) => sum + pack(body).length, 0) / 1e6;
+    yield { what: `first visit with ${name}`, on: "the page", ours, peer: "budget", theirs: 1.5, unit: "MB" };
+  }
 }
 
 export function tab() {

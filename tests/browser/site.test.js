@@ -14,11 +14,16 @@ const FILES = { "classifier.mlir": fs.readFileSync(MODEL) };
 test("after one visit it works without its server", async () => {
   const { browser, server, url, stop } = await start();
   try {
-    const context = await browser.newContext();
+    const [context, asked] = [await browser.newContext(), []];
+    server.on("request", (request) => asked.push(request.url));
     const visit = await context.newPage();
     await visit.goto(url);
     await visit.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     await visit.close();
+    assert.deepEqual(
+      asked.filter((name) => /\.wasm$/.test(name)).filter((name) => !/core_relaxed/.test(name)),
+      [],
+    );
     server.close();
     server.closeAllConnections();
 
@@ -61,20 +66,40 @@ pageTest("a graph saved at a step opens again, and a .tflite is raised", async (
 
 pageTest("a trap is reported beside the source's picture, and the next model converts", async (page) => {
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
-  // Writing the output is made to trap, as a failed allocation does.
+  // The end of the conversion is made to trap.
   for (const worker of page.workers()) {
     await worker.evaluate(() => {
-      globalThis.Blob = new Proxy(Blob, {
-        construct() {
-          throw new WebAssembly.RuntimeError("unreachable");
-        },
-      });
+      performance.mark = () => {
+        throw new WebAssembly.RuntimeError("unreachable");
+      };
     });
   }
   await choose(page, FILES);
   await page
     .getByRole("alert")
     .getByText(/the converter stopped/)
+    .waitFor();
+  await drawn(page, { step: 0 });
+  await choose(page, FILES);
+  await converted(page);
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+pageTest("running out of memory is said plainly, and the next model converts", async (page) => {
+  // The check needs all three arrays at once, which is 5.4 GB.
+  const [small, large] = ["tensor<21000xf32>", "tensor<21000x21000xf32>"];
+  const model = `func.func @main(%x: ${small}) -> (${large}, ${large}, ${large}) {
+    %rows = stablehlo.broadcast_in_dim %x, dims = [0] : (${small}) -> ${large}
+    %columns = stablehlo.broadcast_in_dim %x, dims = [1] : (${small}) -> ${large}
+    %a = stablehlo.add %rows, %columns : ${large}
+    %b = stablehlo.multiply %rows, %columns : ${large}
+    %c = stablehlo.subtract %rows, %columns : ${large}
+    return %a, %b, %c : ${large}, ${large}, ${large}
+  }`;
+  await choose(page, { "large.mlir": model });
+  await page
+    .getByRole("alert")
+    .getByText(/out of memory.*switch the check off/)
     .waitFor();
   await drawn(page, { step: 0 });
   await choose(page, FILES);

@@ -49,6 +49,10 @@ export class Core {
     });
   }
 
+  onStop(listener: () => void): void {
+    this.waiting.add(listener);
+  }
+
   stop(reason: Error = new Stopped()): void {
     this.ended = reason;
     this.worker.terminate();

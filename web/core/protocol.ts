@@ -144,6 +144,11 @@ export interface RawTensor {
   bytes: Uint8Array;
 }
 
+/** What to transfer with `tensors`. */
+export function buffersOf(tensors: RawTensor[]): ArrayBuffer[] {
+  return tensors.map(({ bytes }) => bytes.buffer as ArrayBuffer);
+}
+
 /** How another runtime's outputs compare with the source's. */
 export interface Agreement {
   error: number;

@@ -1,9 +1,12 @@
 // The core, off the main thread.
 
 import { expose, transfer } from "comlink";
-import type { Options, Progress, StepCheck } from "stepdown";
-import { cArrayOf, readable, runConversion, runRaising, savedText, settings } from "../../pkg/dist/bridge.js";
+import type { Options, Progress, Report, StepCheck } from "stepdown";
+import { cArrayOf, runConversion, runRaising, savedText, settings } from "../../pkg/dist/bridge.js";
+import { BlobReader, type RangeReader, readable } from "../../pkg/dist/readers.js";
+import { Sink } from "../../pkg/dist/sink.js";
 import init, { commandLine, optionList, parseOption, rules, Session } from "../../pkg/wasm/core.js";
+import { buffersOf } from "./protocol";
 import type {
   Agreement,
   Details,
@@ -24,6 +27,8 @@ const PROGRESS_EVERY_MS = 60;
 
 let memory: WebAssembly.Memory;
 let session: Session;
+let readers: RangeReader[] = [];
+let sink = new Sink();
 /** What the session's tensors answer. */
 let evaluated = "";
 
@@ -55,24 +60,42 @@ const api = {
     commandLine(await settings(options, () => readable(new Uint8Array())), model),
 
   async open(files: File[]): Promise<Outline> {
-    session = Session.openAny(
-      files.map(({ name }) => name),
-      await Promise.all(files.map(readable)),
-    );
+    const names = files.map(({ name }) => name);
+    readers = await Promise.all(files.map(readable));
+    session = Session.openAny(names, readers);
     return session.outline() as Outline;
   },
-  async convert(options: Options, faulty: boolean, onProgress: (progress: Progress) => void) {
+  /** `source` gives the outcome of `runSource` in another worker, if one has been asked. */
+  async convert(
+    options: Options,
+    faulty: boolean,
+    onProgress: (progress: Progress) => void,
+    source: (() => Promise<RawTensor[] | null>) | null,
+  ) {
     let last = 0;
     function tell(progress: Progress): void {
       if (performance.now() < last + PROGRESS_EVERY_MS) return;
       last = performance.now();
       onProgress(progress);
     }
-    const chosen = { ...(await settings(options, readable)), faulty };
-    const converted = runConversion(session, chosen, tell);
+    for (const reader of readers) if (reader instanceof BlobReader) await reader.load();
+    session.write({ ...(await settings(options, readable)), faulty }, sink, tell);
+    if (source) session.runResult(tell);
+    const report = session.conclude(source && (await source()), tell) as Report;
+    if (report.error) sink = new Sink();
     // It never shrinks, so this is its peak.
     performance.mark("stepdown:memory", { detail: memory.buffer.byteLength });
-    return { ...converted, outline: session.outline() as Outline };
+    return { report, outline: session.outline() as Outline };
+  },
+  /** Hands over the converted file. That copies it, which the verdict should not wait for. */
+  takeOutput(): Blob {
+    const output = sink.toBlob();
+    sink = new Sink();
+    return output;
+  },
+  async runSource(options: Options, faulty: boolean): Promise<RawTensor[] | null> {
+    const outputs = session.runSource({ ...(await settings(options, readable)), faulty }) as RawTensor[] | null;
+    return outputs && transfer(outputs, buffersOf(outputs));
   },
   rewrite: async (options: Options, faulty: boolean) =>
     void session.rewrite({ ...(await settings(options, readable)), faulty }, () => {}),
@@ -117,6 +140,5 @@ const api = {
 };
 
 export type Api = typeof api;
-export type Conversion = Awaited<ReturnType<Api["convert"]>>;
 
 expose(api);

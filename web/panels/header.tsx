@@ -106,7 +106,7 @@ export function Header() {
       <button
         class="primary"
         disabled={now.phase !== "done"}
-        onClick={() => now.phase === "done" && save(now.tflite, ".tflite")}
+        onClick={() => now.phase === "done" && void now.tflite.then((tflite) => save(tflite, ".tflite"), fail)}
       >
         <Icon name="download" />
         Download

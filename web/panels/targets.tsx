@@ -30,7 +30,7 @@ export function TargetsDialog() {
   );
 }
 
-function Trial({ tflite, report }: { tflite: Blob; report: Report }) {
+function Trial({ tflite, report }: { tflite: Promise<Blob>; report: Report }) {
   const [now, obstacle] = [trial.value, whyNotRunnable(report)];
   const isQuantized = options.value.quantize !== undefined || options.value.recipe !== undefined;
   return (
@@ -78,9 +78,9 @@ function Trial({ tflite, report }: { tflite: Blob; report: Report }) {
   );
 }
 
-function Runtimes({ tflite, targets }: { tflite: Blob; targets: Targets }) {
+function Runtimes({ tflite, targets }: { tflite: Promise<Blob>; targets: Targets }) {
   const name = modelName.value.replace(/\.[^.]*$/, "");
-  const saveArray = () => Core.askIdle((api) => api.cArray(name, tflite)).then((text) => save(text, ".cc"));
+  const saveArray = () => Core.askIdle(async (api) => api.cArray(name, await tflite)).then((text) => save(text, ".cc"));
   return (
     <>
       <section class="runtime" aria-label="XNNPACK">

@@ -5,7 +5,7 @@ import { proxy } from "comlink";
 import type { Options, Progress, Report } from "stepdown";
 import { Core, Stopped } from "../core/client";
 import type { Outline, Rule } from "../core/protocol";
-import type { Conversion } from "../core/worker";
+import { runSourceBeside } from "../core/second";
 import type { Example } from "../examples";
 import { chosenMode, forgetOps, resetPlace, reveal, selection, step, tab } from "./place";
 import { fail, problem } from "./problem";
@@ -20,7 +20,7 @@ export interface Subject {
 export type Status =
   | { phase: "idle" | "reading" | "viewing" | "cancelled" | "failed" }
   | { phase: "converting"; progress: Progress | null }
-  | { phase: "done"; seconds: number; tflite: Blob };
+  | { phase: "done"; seconds: number; tflite: Promise<Blob> };
 
 export const subject = signal<Subject | null>(null);
 export const options = signal<Options>({});
@@ -124,10 +124,12 @@ async function run(next: Subject, keepPlace: boolean, converts: boolean): Promis
     const onProgress = proxy((progress: Progress) => {
       if (working === worker && status.value.phase === "converting") status.value = { phase: "converting", progress };
     });
-    const result = await worker.ask((api) => api.convert(options.value, next.example?.faulty ?? false, onProgress));
+    const [chosen, faulty] = [options.value, next.example?.faulty ?? false];
+    const beside = runSourceBeside(worker, next.files, chosen, faulty);
+    const result = await worker.ask((api) => api.convert(chosen, faulty, onProgress, beside));
     batch(() => {
       show(worker, result.outline, keepPlace ? samePlace(result.outline) : firstStep(result.outline, next.example));
-      finish(result, (performance.now() - started) / 1000, keepPlace);
+      finish(worker, result.report, (performance.now() - started) / 1000, keepPlace);
     });
   } catch (error) {
     if (error instanceof Stopped) return;
@@ -152,9 +154,16 @@ function show(worker: Core, next: Outline, at: number): void {
   step.value = Math.min(at, next.ruleOf.length);
 }
 
-function finish({ report: result, tflite }: Conversion, seconds: number, keepPlace: boolean): void {
+/** The first picture of the result is asked for before the file. */
+function output(worker: Core): Promise<Blob> {
+  const tflite = new Promise((drawn) => setTimeout(drawn)).then(() => worker.ask((api) => api.takeOutput()));
+  tflite.catch(fail);
+  return tflite;
+}
+
+function finish(worker: Core, result: Report, seconds: number, keepPlace: boolean): void {
   report.value = result;
-  status.value = tflite ? { phase: "done", seconds, tflite } : { phase: "failed" };
+  status.value = result.error ? { phase: "failed" } : { phase: "done", seconds, tflite: output(worker) };
   problem.value = result.error;
   if (!result.error) return;
   const [blamed, culprit] = [result.error.diagnostics[0]?.ops[0], result.check?.fault?.culprit];

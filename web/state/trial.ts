@@ -27,14 +27,14 @@ export function whyNotRunnable({ signatures: [first] }: Report): string | null {
   return open ? `LiteRT.js needs fixed sizes. Fix those of “${open.name}” with --dim in the options.` : null;
 }
 
-export async function runInLiteRt(tflite: Blob, { signatures: [first] }: Report): Promise<void> {
+export async function runInLiteRt(tflite: Promise<Blob>, { signatures: [first] }: Report): Promise<void> {
   const worker = (running = new Worker(new URL("../core/litert-worker.ts", import.meta.url), { type: "module" }));
   const broken = new Promise<never>((_, reject) => (worker.onerror = () => reject(new Error("it did not load"))));
   const named = (role: "inputs" | "outputs") => first?.[role].map(({ name }) => name) ?? [];
   const names = { inputs: named("inputs"), outputs: named("outputs") };
   async function attempt(): Promise<Trial> {
     const inputs = await compute((api) => api.sample(options.peek()));
-    const { outputs, ...timing } = await wrap<LiteRtApi>(worker).run(tflite, inputs, names);
+    const { outputs, ...timing } = await wrap<LiteRtApi>(worker).run(await tflite, inputs, names);
     return { phase: "done", ...timing, ...(await compute((api) => api.compareSample(outputs))) };
   }
   trial.value = { phase: "running" };

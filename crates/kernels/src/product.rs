@@ -52,9 +52,9 @@ impl<T: Copy> Product<'_, T> {
         const GROUP: usize = 8;
         let [down, across] = self.steps;
         for (line, row) in result.chunks_exact_mut(self.columns).zip(self.rows) {
-            let left = || self.runs.iter().flat_map(|run| &self.lhs[row + run.offset..][..run.length]);
             if across == 1 {
-                for (k, &a) in left().enumerate() {
+                let left = self.runs.iter().flat_map(|run| &self.lhs[row + run.offset..][..run.length]);
+                for (k, &a) in left.enumerate() {
                     let pairs = line.iter_mut().zip(&self.rhs[k * down..]);
                     pairs.for_each(|(total, &b)| *total = multiply_add(a, b, *total));
                 }
@@ -63,13 +63,17 @@ impl<T: Copy> Product<'_, T> {
             for (group, totals) in line.chunks_mut(GROUP).enumerate() {
                 // A short last group repeats a column.
                 let columns: [usize; GROUP] = std::array::from_fn(|n| n.min(totals.len() - 1));
-                let starts = columns.map(|n| (group * GROUP + n) * across);
                 let mut sums = columns.map(|n| totals[n]);
-                left().enumerate().for_each(|(k, &a)| {
-                    for (sum, start) in sums.iter_mut().zip(starts) {
-                        *sum = multiply_add(a, self.rhs[start + k * down], *sum);
+                let mut done = 0;
+                for run in self.runs {
+                    let left = &self.lhs[row + run.offset..][..run.length];
+                    let right =
+                        columns.map(|n| &self.rhs[(group * GROUP + n) * across + done..][..left.len()]);
+                    for (k, &a) in left.iter().enumerate() {
+                        sums.iter_mut().zip(right).for_each(|(sum, b)| *sum = multiply_add(a, b[k], *sum));
                     }
-                });
+                    done += run.length;
+                }
                 totals.copy_from_slice(&sums[..totals.len()]);
             }
         }

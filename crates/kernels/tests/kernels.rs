@@ -132,6 +132,19 @@ proptest! {
     }
 
     #[test]
+    fn paired_products_are_exact(m in 1..15usize, k in prop_oneof![1..9usize, 250..300usize], n in 1..70usize, seeds: [u64; 2]) {
+        let whole = |shape: &[usize], seed, step| arith(Arith::Mul, quarters(shape, seed), floats(&[step]));
+        let (lhs, rhs) = (whole(&[m, 2 * k], seeds[0], 124.0), whole(&[n, 2 * k], seeds[1], 60.0));
+        let paired = |array: &Array| {
+            let mut pairs = Tensor::zeros(Elem::F32, [array.shape()[0], k]);
+            pairs.data_mut::<i16>().copy_from_slice(convert(array.clone(), Elem::I16).dense().data());
+            Array::from(pairs)
+        };
+        let product = |lhs, rhs: Array, mode| contract(lhs, rhs.transposed(&[1, 0]), [0, 1], Elem::F32, Finish::default(), mode);
+        prop_assert_eq!(numbers(&product(paired(&lhs), paired(&rhs), Kernels::Paired)), numbers(&product(lhs, rhs, Kernels::Plain)));
+    }
+
+    #[test]
     fn convolutions_agree(
         space in vec((1..12usize, 1..4usize, 1..3usize, 1..3usize), 0..3),
         (groups, depth, each) in prop_oneof![(1..4usize, 1..40usize, 1..40usize), (2..90usize, Just(1), 1..3usize)],

@@ -2,7 +2,7 @@
 //!
 //! No parameter is chosen here, and no rounding is added.
 
-use crate::conversions::{cancel, dequantized, is_alike};
+use crate::conversions::{as_elem, cancel, dequantized, is_alike};
 use crate::masks::pads_for_maximum;
 use crate::patches::{Draft, Operand};
 use crate::ranges::span;
@@ -110,14 +110,6 @@ fn quantize_earlier(node: Node) -> Option<Patch> {
     let mut draft = Draft::at(quantize);
     let results = draft.rebuilt(node, &all_on(node, grid), Some(grid)).ok()?;
     draft.replacing(quantize, &results).ok()
-}
-
-/// The same numbers as another type of that width holds them.
-fn as_elem(grid: &Quant, elem: Elem) -> Option<Quant> {
-    let storage = Storage::of(elem);
-    let moved =
-        Quant::per_tensor(storage, grid.scales[0], grid.zero_points[0] - grid.storage.min + storage.min);
-    is_alike(grid, &moved).then_some(moved)
 }
 
 /// The operands of a layer between `input` and a result on a grid, and the type that it computes in.

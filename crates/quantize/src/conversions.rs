@@ -5,7 +5,7 @@ use crate::rules::{CANCEL, Editor};
 use crate::units::{is_builtin, nodes};
 use rustc_hash::FxHashMap;
 use stepdown_ir::ops::lite::Code;
-use stepdown_ir::{Node, OpId, Patch, Quant, TensorType, Value, View};
+use stepdown_ir::{Elem, Node, OpId, Patch, Quant, Storage, TensorType, Value, View};
 
 /// The quantized tensor that `value` is the dequantization of.
 pub fn dequantized(view: View<'_>, value: Value) -> Option<(Value, &Quant)> {
@@ -61,4 +61,12 @@ pub fn cancel(editor: &mut Editor) {
             editor.commit(patch, &CANCEL);
         }
     }
+}
+
+/// The same numbers as another type of that width holds them.
+pub fn as_elem(grid: &Quant, elem: Elem) -> Option<Quant> {
+    let storage = Storage::of(elem);
+    let moved =
+        Quant::per_tensor(storage, grid.scales[0], grid.zero_points[0] - grid.storage.min + storage.min);
+    is_alike(grid, &moved).then_some(moved)
 }

@@ -1,7 +1,7 @@
 //! Integer inputs and outputs, on request.
 
 use crate::IoType;
-use crate::conversions::{cancel, dequantized};
+use crate::conversions::{as_elem, cancel, dequantized};
 use crate::patches::{Declined, Draft};
 use crate::plan::Subject;
 use crate::rules::{ENDS, Editor};
@@ -10,13 +10,6 @@ use crate::units::{is_builtin, is_float};
 use rustc_hash::FxHashMap;
 use stepdown_ir::ops::lite::Code;
 use stepdown_ir::{Builder, Elem, Error, Node, Patch, Quant, Result, Storage, Type, Value, View};
-
-/// `grid` as `elem` holds it, if that takes no rounding.
-fn unsigned_if(grid: &Quant, elem: Elem) -> Option<Quant> {
-    let shift = Storage::of(elem).min - grid.storage.min;
-    (grid.storage.bits == elem.bits())
-        .then(|| Quant::per_tensor(Storage::of(elem), grid.scales[0], grid.zero_points[0] + shift))
-}
 
 fn patch(view: View, subject: &Subject, elem: Elem) -> Result<Patch, Declined> {
     let mut function = view.entries()[0].clone();
@@ -27,7 +20,7 @@ fn patch(view: View, subject: &Subject, elem: Elem) -> Result<Patch, Declined> {
         let grid = users
             .iter()
             .filter(|&&user| is_builtin(user, Code::Quantize))
-            .find_map(|user| unsigned_if(user.ty().quant()?, elem));
+            .find_map(|user| as_elem(user.ty().quant()?, elem));
         match is_float(view, param) {
             true => view.ty(param).with_quant(grid.unwrap_or_else(|| calibrated(param))).into(),
             false => view.full_type(param).clone(),
@@ -44,7 +37,7 @@ fn patch(view: View, subject: &Subject, elem: Elem) -> Result<Patch, Declined> {
         .zip(float.results())
         .filter(|(pair, _)| is_float(view, pair.1))
     {
-        let own = dequantized(view, old).and_then(|(_, grid)| unsigned_if(grid, elem));
+        let own = dequantized(view, old).and_then(|(_, grid)| as_elem(grid, elem));
         let grid = match view.constant(old) {
             Some(data) => {
                 let data = stepdown_eval::load(data).map_err(|error| Declined(error.to_string()))?;

@@ -20,7 +20,7 @@ const MOST_BOOST: f32 = 64.0;
 
 /// Tensors whose channels can only be scaled together, and the ops around them in order.
 #[derive(Default)]
-struct Group {
+pub struct Group {
     values: Vec<Value>,
     ops: Vec<OpId>,
     is_pinned: bool,
@@ -240,14 +240,14 @@ fn patch(view: View, ops: &[(OpId, bool)], factors: &[f32]) -> Result<Patch, Dec
     Ok(draft.builder.finish())
 }
 
-/// Whether there is anything to equalize, which is worth a pass over the samples.
-pub fn is_possible(editor: &Editor) -> bool {
-    editor.allows(&EQUALIZE) && !groups(editor.graph.head()).is_empty()
+/// What may be equalized. If there is anything, it is worth a pass over the samples.
+pub fn candidates(editor: &Editor) -> Vec<Group> {
+    if editor.allows(&EQUALIZE) { groups(editor.graph.head()) } else { Vec::new() }
 }
 
-pub fn run(editor: &mut Editor, statistics: &Statistics) -> Result<()> {
+pub fn run(editor: &mut Editor, groups: Vec<Group>, statistics: &Statistics) -> Result<()> {
     let (start, mut chosen) = (editor.graph.steps().len(), Vec::new());
-    for group in groups(editor.graph.head()) {
+    for group in groups {
         chosen.extend(factors(editor.graph.head(), &group, statistics)?.map(|factors| (group, factors)));
     }
     // A layer between two groups is rebuilt twice, so each step tells which op now stands for which.

@@ -6,6 +6,7 @@
 mod absorb;
 mod conversions;
 mod counting;
+mod crew;
 mod ends;
 mod equalize;
 mod masks;
@@ -26,12 +27,12 @@ pub use report::{Histogram, OutputError, Quantization, UnitReport};
 pub use rules::{RULES, STAGE};
 pub use settings::{Data, IoType, Precision, Samples, Settings};
 
-use measure::{Noise, Reference};
+use crew::Crew;
+use measure::{Known, Noise, Reference};
 use plan::Subject;
 use rules::Editor;
 use search::Search;
 use statistics::Statistics;
-use stepdown_eval::Runner;
 use stepdown_ir::{Error, Graph, Result};
 
 /// How many samples equalization looks at, the outputs are measured on, and the units are.
@@ -57,27 +58,47 @@ fn first_wanted(subject: &Subject) -> Result<Vec<Precision>> {
     Ok(units.iter().map(|unit| *settings.keep.get(&unit.name).unwrap_or(&settings.mode)).collect())
 }
 
+/// Equalizes where that helps, and gives the statistics of the graph as it then is.
+fn calibrate(
+    editor: &mut Editor,
+    mode: Precision,
+    samples: Samples,
+    crew: &mut Crew,
+    known: &mut Known,
+    progress: Progress,
+) -> Result<Statistics> {
+    let start = editor.graph.steps().len();
+    let groups = if mode == Precision::Int8 { equalize::candidates(editor) } else { Vec::new() };
+    if !groups.is_empty() {
+        let tell = &mut |done| progress("equalize", done);
+        let seen = statistics::gather(crew, editor.graph.head(), samples, EQUALIZING_SAMPLES, known, tell)?;
+        equalize::run(editor, groups, &seen)?;
+        if editor.graph.steps().len() == start && samples.count <= EQUALIZING_SAMPLES {
+            return Ok(seen);
+        }
+    }
+    // The reference is the graph as it was given.
+    let known = if editor.graph.steps().len() == start { known } else { &mut Known::default() };
+    let tell = &mut |done| progress("calibrate", done);
+    statistics::gather(crew, editor.graph.head(), samples, usize::MAX, known, tell)
+}
+
 /// Quantizes a graph of LiteRT operators.
 pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progress) -> Result<Quantization> {
     let Data { calibration, searched, judged } = data;
-    // One for all runs, so that the weights it keeps stay within one limit.
-    let runner = &mut Runner::default();
-    let (given_step, mut statistics) = (graph.steps().len(), Statistics::default());
+    let crew = &mut Crew::for_model(graph.head());
+    let (given_step, mut statistics, mut known) =
+        (graph.steps().len(), Statistics::default(), Known::default());
     if let Some(calibration) = calibration {
-        let mut editor = Editor { graph, disabled: &settings.disabled };
-        if settings.mode == Precision::Int8 && equalize::is_possible(&editor) {
-            let seen = statistics::gather(
-                runner,
-                editor.graph.head(),
-                calibration,
-                EQUALIZING_SAMPLES,
-                &mut |done| progress("equalize", done),
-            )?;
-            equalize::run(&mut editor, &seen)?;
-        }
-        statistics = statistics::gather(runner, graph.head(), calibration, usize::MAX, &mut |done| {
-            progress("calibrate", done)
-        })?;
+        known = Known::wanted(graph.head(), calibration, MEASURED_SAMPLES);
+        statistics = calibrate(
+            &mut Editor { graph, disabled: &settings.disabled },
+            settings.mode,
+            calibration,
+            crew,
+            &mut known,
+            progress,
+        )?;
     }
     let view = graph.head();
     let masks = if calibration.is_some() { masks::Masks::of(view) } else { masks::Masks::default() };
@@ -94,22 +115,18 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
 
     let mut reference = None;
     if settings.searches() {
-        let reference = reference.insert(Reference::new(
-            runner,
-            [graph.view(given_step), view],
-            searched,
-            MEASURED_SAMPLES,
-        )?);
+        let (views, known) = ([graph.view(given_step), view], std::mem::take(&mut known));
+        let reference = reference.insert(Reference::new(crew, views, searched, MEASURED_SAMPLES, known)?);
         let (cache, progress) = (&mut cache, &mut |done| progress("search", done));
         let mut search =
-            Search { subject: &subject, samples: searched, reference, runner, cache, progress, trials: 0 };
+            Search { subject: &subject, samples: searched, reference, crew, cache, progress, trials: 0 };
         model = search.run(&mut wanted, model)?;
     }
     progress("measure", 0.0);
     let samples = judged.unwrap_or(searched);
     let noises = settings
         .explain
-        .then(|| measure::units(runner, &subject, &model, samples, EXPLAINED_SAMPLES))
+        .then(|| measure::units(crew.first(), &subject, &model, samples, EXPLAINED_SAMPLES))
         .transpose()?;
     let units = report::units(&subject, &model, &wanted, &noises.unwrap_or_default());
     let mut found =
@@ -120,13 +137,14 @@ pub fn run(graph: &mut Graph, settings: &Settings, data: Data, progress: Progres
     if settings.explain {
         progress("measure", 0.5);
         let reference = reference.filter(|_| judged.is_none());
+        let known = if judged.is_none() { known } else { Known::default() };
         let reference = reference.map_or_else(
-            || Reference::new(runner, [graph.view(given_step), view], samples, MEASURED_SAMPLES),
+            || Reference::new(crew, [graph.view(given_step), view], samples, MEASURED_SAMPLES, known),
             Ok,
         )?;
         let error = |noise: Noise| OutputError { decibels: noise.decibels(), cosine: noise.cosine() };
         found.outputs =
-            reference.outputs(&model, runner, None)?.into_iter().map(|noise| noise.map(error)).collect();
+            reference.outputs(&model, crew, None)?.into_iter().map(|noise| noise.map(error)).collect();
         found.samples = reference.samples();
     }
     *graph = model.graph;

@@ -1,6 +1,7 @@
 //! How far quantized values are from the float ones: at the outputs, and unit by unit.
 
 use crate::Samples;
+use crate::crew::Crew;
 use crate::plan::Subject;
 use crate::statistics::Channels;
 use crate::steps::Quantized;
@@ -83,7 +84,22 @@ fn judged(view: View) -> Vec<Vec<Value>> {
     view.region(view.entries()[0].region).results().into_iter().map(floats).collect()
 }
 
-type Held = FxHashMap<Value, Array>;
+pub type Held = FxHashMap<Value, Array>;
+
+/// What calibration has seen of a `Reference`, which then need not run those samples again.
+#[derive(Default)]
+pub struct Known {
+    pub values: FxHashSet<Value>,
+    /// By the sample's index. Only those that are listed are wanted.
+    pub runs: FxHashMap<usize, Option<Held>>,
+}
+
+impl Known {
+    pub fn wanted(view: View, samples: Samples, most: usize) -> Known {
+        let values = judged(view).into_iter().flatten().collect();
+        Known { values, runs: samples.indices(most).map(|index| (index, None)).collect() }
+    }
+}
 
 fn hold(runner: &mut Runner, view: View, inputs: &[Tensor], wants: &dyn Fn(Value) -> bool) -> Result<Held> {
     let mut held = Held::default();
@@ -100,21 +116,24 @@ pub struct Reference {
 impl Reference {
     /// It runs `view`, which the check has vouched for, and names values as `equalized` does.
     pub fn new(
-        runner: &mut Runner,
+        crew: &mut Crew,
         [view, equalized]: [View; 2],
         samples: Samples,
         most: usize,
+        mut known: Known,
     ) -> Result<Reference> {
         let judged = judged(view);
         let wanted: FxHashSet<Value> = judged.iter().flatten().copied().collect();
-        let run = |inputs: Result<Vec<Tensor>>| {
+        let jobs = samples.spread(most).map(|(index, inputs)| (inputs, known.runs.remove(&index).flatten()));
+        let runs = crew.map(jobs, |runner, (inputs, known)| {
             let inputs = inputs?;
-            let held = hold(runner, view, &inputs, &|value| wanted.contains(&value))?;
+            let held =
+                known.map_or_else(|| hold(runner, view, &inputs, &|value| wanted.contains(&value)), Ok)?;
             Ok((inputs, held.into_iter().map(|(value, array)| (equalized.resolve(value), array)).collect()))
-        };
+        });
         let renamed = |values: Vec<Value>| values.into_iter().map(|value| equalized.resolve(value)).collect();
         let judged = judged.into_iter().map(renamed).collect();
-        Ok(Reference { runs: samples.spread(most).map(run).collect::<Result<_>>()?, judged })
+        Ok(Reference { runs: runs.collect::<Result<_>>()?, judged })
     }
 
     pub fn samples(&self) -> usize {
@@ -126,15 +145,18 @@ impl Reference {
     pub fn outputs(
         &self,
         model: &Quantized,
-        runner: &mut Runner,
+        crew: &mut Crew,
         goal: Option<f64>,
     ) -> Result<Vec<Option<Noise>>> {
         let (view, successor) =
             (model.graph.head(), |value: &Value| *model.successors.get(value).unwrap_or(value));
         let wanted: FxHashSet<Value> = self.judged.iter().flatten().map(successor).collect();
         let (mut noises, mut outputs) = (FxHashMap::<Value, Noise>::default(), Vec::new());
-        for ((inputs, exact), count) in self.runs.iter().zip(1..) {
-            let actual = hold(runner, view, inputs, &|value| wanted.contains(&value))?;
+        let runs = crew.map(self.runs.iter(), |runner, (inputs, exact)| {
+            hold(runner, view, inputs, &|value| wanted.contains(&value)).map(|actual| (exact, actual))
+        });
+        for (run, count) in runs.zip(1..) {
+            let (exact, actual) = run?;
             for (value, exact) in exact {
                 let pair = actual.get(&successor(value)).map(|actual| (exact.clone(), actual.clone()));
                 pair.into_iter()
@@ -213,7 +235,7 @@ pub fn units(
     let results = (0..noises.len()).map(|unit| subject.node(unit).result());
     let watched: FxHashSet<Value> =
         results.clone().map(|value| *model.successors.get(&value).unwrap_or(&value)).collect();
-    for inputs in samples.spread(most) {
+    for (_, inputs) in samples.spread(most) {
         let inputs = inputs?;
         let exact = hold(runner, float, &inputs, &|_| true)?;
         let mut actual = hold(runner, view, &inputs, &|value| watched.contains(&value))?;

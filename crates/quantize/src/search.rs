@@ -1,10 +1,10 @@
 //! Giving the most harmful units more bits, and no more units than it takes.
 
+use crate::crew::Crew;
 use crate::measure::{self, Reference};
 use crate::plan::{Subject, follows};
 use crate::steps::{Cache, Quantized, apply};
 use crate::{Precision, Samples};
-use stepdown_eval::Runner;
 use stepdown_ir::Result;
 
 /// The search sees the samples that set the ranges, so it goes this far past its aim.
@@ -18,7 +18,7 @@ pub struct Search<'a> {
     pub subject: &'a Subject<'a>,
     pub samples: Samples<'a>,
     pub reference: &'a Reference,
-    pub runner: &'a mut Runner,
+    pub crew: &'a mut Crew,
     pub cache: &'a mut Cache,
     pub progress: &'a mut dyn FnMut(f32),
     pub trials: usize,
@@ -26,7 +26,7 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     fn decibels(&mut self, model: &Quantized, goal: f64) -> Result<f64> {
-        Ok(measure::least(&self.reference.outputs(model, self.runner, Some(goal))?))
+        Ok(measure::least(&self.reference.outputs(model, self.crew, Some(goal))?))
     }
 
     fn trial(&mut self, wanted: &[Precision], goal: f64) -> Result<(Quantized, f64)> {
@@ -65,7 +65,8 @@ impl Search<'_> {
             if ranked.is_empty() || reached >= goal {
                 break;
             }
-            let noises = measure::units(self.runner, self.subject, &model, self.samples, RANKING_SAMPLES)?;
+            let noises =
+                measure::units(self.crew.first(), self.subject, &model, self.samples, RANKING_SAMPLES)?;
             let harms: Vec<f64> = noises.iter().map(measure::UnitNoise::harm).collect();
             ranked.sort_by(|a, b| harms[b.0].total_cmp(&harms[a.0]));
             let raised = |count: usize| {

@@ -96,7 +96,7 @@ impl Settings {
 pub struct Data<'a> {
     /// Where ranges come from.
     pub calibration: Option<Samples<'a>>,
-    /// What errors are measured on, while choosing precisions.
+    /// What errors are measured on, while choosing precisions. It is `calibration`, if there is that.
     pub searched: Samples<'a>,
     /// What the result is measured on, if not the same.
     pub judged: Option<Samples<'a>>,
@@ -111,9 +111,14 @@ pub struct Samples<'a> {
 
 impl Samples<'_> {
     /// At most `most` of them, evenly spread.
-    pub fn spread(self, most: usize) -> impl ExactSizeIterator<Item = Result<Vec<Tensor>>> {
+    pub fn indices(self, most: usize) -> impl ExactSizeIterator<Item = usize> {
         // An odd offset for each keeps a stride from always meeting the same one of a few repeating sources.
         let (taken, stride) = (self.count.min(most), self.count / self.count.min(most).max(1));
-        (0..taken).map(move |index| (self.get)(index * stride + index % stride))
+        (0..taken).map(move |index| index * stride + index % stride)
+    }
+
+    /// Those at `indices`, with their indices.
+    pub fn spread(self, most: usize) -> impl ExactSizeIterator<Item = (usize, Result<Vec<Tensor>>)> {
+        self.indices(most).map(move |index| (index, (self.get)(index)))
     }
 }

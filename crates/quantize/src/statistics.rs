@@ -1,9 +1,10 @@
 //! Calibration: what each float tensor held over the samples.
 
 use crate::Samples;
+use crate::crew::Crew;
+use crate::measure::{Held, Known};
 use crate::units::is_float;
 use rustc_hash::FxHashMap;
-use stepdown_eval::Runner;
 use stepdown_ir::{Result, Value, View};
 use stepdown_kernels::{Array, vectorized};
 
@@ -63,6 +64,20 @@ impl Channels {
         );
     }
 
+    fn merge(&mut self, other: Channels) {
+        if self.lows.len() != other.lows.len() {
+            return *self = Channels::default();
+        }
+        let each = |own: &mut [f32], other: Vec<f32>, combine: fn(f32, f32) -> f32| {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own = combine(*own, other));
+        };
+        each(&mut self.lows, other.lows, f32::min);
+        each(&mut self.highs, other.highs, f32::max);
+        each(&mut self.sums, other.sums, |a, b| a + b);
+        each(&mut self.squares, other.squares, |a, b| a + b);
+        self.rows += other.rows;
+    }
+
     pub fn means(&self) -> impl ExactSizeIterator<Item = f32> {
         self.sums.iter().map(|sum| sum / self.rows as f32)
     }
@@ -100,6 +115,17 @@ impl Seen {
         }
     }
 
+    fn merge(&mut self, other: Seen) {
+        if self.extremes.is_empty() {
+            return *self = other;
+        }
+        self.extremes.extend(other.extremes);
+        for (own, other) in self.counts.iter_mut().zip(other.counts) {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += other);
+        }
+        self.channels.merge(other.channels);
+    }
+
     pub fn range(&self) -> (f32, f32) {
         self.extremes.iter().fold((0.0, 0.0), |(low, high), run| (run.0.min(low), run.1.max(high)))
     }
@@ -119,21 +145,34 @@ fn is_coprime(a: usize, b: usize) -> bool {
     if b == 0 { a == 1 } else { is_coprime(b, a % b) }
 }
 
-/// Runs the first entry function on up to `most` samples. `progress` is told the share that is done.
+/// Runs the first entry function on up to `most` samples, and fills in `known` on the way. `progress` is told
+/// the share that is done.
 pub fn gather(
-    runner: &mut Runner,
+    crew: &mut Crew,
     view: View,
     samples: Samples,
     most: usize,
+    known: &mut Known,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Statistics> {
     let (mut statistics, samples) = (Statistics::default(), samples.spread(most));
     let count = samples.len();
-    for (index, inputs) in samples.enumerate() {
-        progress(index as f32 / count as f32);
-        let mut see = |value, array| statistics.entry(value).or_default().add(array);
-        runner.run(view, &inputs?, &|value| is_float(view, value), &mut see)?;
+    progress(0.0);
+    let runs = crew.map(samples, |runner, (index, inputs)| -> Result<_> {
+        let (mut seen, mut held) = (Statistics::default(), Held::default());
+        runner.run(view, &inputs?, &|value| is_float(view, value), &mut |value, array| {
+            held.extend(known.values.contains(&value).then(|| (value, array.clone())));
+            seen.entry(value).or_default().add(array);
+        })?;
+        Ok((index, seen, held))
+    });
+    for (done, run) in runs.enumerate() {
+        let (index, seen, held) = run?;
+        for (value, seen) in seen.into_iter().filter(|(_, seen)| !seen.extremes.is_empty()) {
+            statistics.entry(value).or_default().merge(seen);
+        }
+        known.runs.entry(index).and_modify(|run| *run = Some(held));
+        progress((done + 1) as f32 / count as f32);
     }
-    statistics.retain(|_, seen| !seen.extremes.is_empty());
     Ok(statistics)
 }

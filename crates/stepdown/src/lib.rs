@@ -27,7 +27,7 @@ pub use bundle::{missing_data, model_among};
 pub use c_array::write_c_array;
 pub use excerpt::{Excerpt, excerpt};
 pub use format::Format;
-pub use model::{Model, Progress};
+pub use model::{Model, Progress, Written};
 pub use options::{Attachment, OPTIONS, OptionInfo, OptionKind, Options, quoted};
 pub use output::{MemoryOutput, Output};
 pub use partition::{Class, Cluster, Partition, tensor_name};

@@ -22,6 +22,13 @@ pub struct Model {
     warnings: Vec<String>,
 }
 
+/// A conversion between its two halves.
+pub struct Written {
+    report: Report,
+    file: Result<Option<Graph>>,
+    pub given: CheckOptions,
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Progress {
     /// `rewrite`, `quantize`, `write` or `check`.
@@ -34,6 +41,10 @@ pub struct Progress {
 
 fn rewriting(progress: &mut dyn FnMut(Progress)) -> impl FnMut(rewrite::Progress) {
     |at| progress(Progress { phase: "rewrite", detail: at.stage, fraction: at.fraction })
+}
+
+fn checking(detail: &'static str, done: usize, total: usize) -> Progress {
+    Progress { phase: "check", detail, fraction: done as f32 / total.max(1) as f32 }
 }
 
 fn unreadable(error: Error) -> Error {
@@ -95,10 +106,21 @@ impl Model {
         out: &mut dyn Output,
         progress: &mut dyn FnMut(Progress),
     ) -> Report {
-        let mut report = Report::new(options);
-        let outcome = self.lower(options, progress).and_then(|recipe| {
+        let written = self.write(options, out, progress);
+        self.conclude(written, options, progress)
+    }
+
+    /// The first half of `convert`.
+    pub fn write(
+        &mut self,
+        options: &Options,
+        out: &mut dyn Output,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Written {
+        let (mut report, mut given) = (Report::new(options), CheckOptions::default());
+        let file = self.lower(options, progress).and_then(|recipe| {
             // Inputs that do not fit should not wait for the weights.
-            let given = self.check_options(options)?;
+            given = self.check_options(options)?;
             if let Some(recipe) = recipe {
                 // Faults show plainly in floats, and would hide in the noise afterwards.
                 if options.check {
@@ -106,7 +128,33 @@ impl Model {
                 }
                 report.quantization = Some(self.quantize(recipe, options, &given, progress)?);
             }
-            self.write_and_check(options, &given, out, &mut report, progress)
+            self.write_file(options, out, &mut report, progress)
+        });
+        Written { report, file, given }
+    }
+
+    /// Runs the file as `conclude` would, while a copy of the model does `Ahead::run_source` elsewhere.
+    pub fn run_ahead(&self, written: &mut Written, progress: &mut dyn FnMut(Progress)) {
+        if let Ok(Some(file)) = &written.file {
+            let tell = &mut |at: eval::CheckProgress| progress(checking(at.phase, at.done, at.total));
+            written.given.ahead = eval::Ahead::run_result(&self.graph, file, &written.given, tell);
+        }
+    }
+
+    /// The second half of `convert`: the check of the file.
+    pub fn conclude(
+        &self,
+        written: Written,
+        options: &Options,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Report {
+        let Written { mut report, file, given } = written;
+        let outcome = file.and_then(|file| match (file, &report.quantization) {
+            (None, _) => Ok(()),
+            (Some(file), Some(quantized)) => quantized
+                .check_written(&self.graph, &file)
+                .and(quantized.failure(&self.graph).map_or(Ok(()), Err)),
+            (Some(file), None) => self.check(&file, options, &given, &mut report, progress),
         });
         report.finish(self, outcome.err())
     }
@@ -209,14 +257,14 @@ impl Model {
         })
     }
 
-    fn write_and_check(
+    /// Gives the file as it reads back, if it is to be checked.
+    fn write_file(
         &self,
         options: &Options,
-        given: &CheckOptions,
         out: &mut dyn Output,
         report: &mut Report,
         progress: &mut dyn FnMut(Progress),
-    ) -> Result<()> {
+    ) -> Result<Option<Graph>> {
         let layout = Layout::of(self.graph.head())?;
         out.reserve(layout.size());
         output::stream(&layout, out, &mut |fraction| {
@@ -224,7 +272,7 @@ impl Model {
         })?;
         report.bytes = Some(layout.size());
         if !options.check {
-            return Ok(());
+            return Ok(None);
         }
 
         let mut written = tflite::read(out.read_back()?).map_err(unreadable)?;
@@ -232,12 +280,7 @@ impl Model {
             // Every shape that it declares is then held against the true one.
             written.attrs = Default::default();
         }
-        match &report.quantization {
-            Some(quantized) => quantized
-                .check_written(&self.graph, &written)
-                .and(quantized.failure(&self.graph).map_or(Ok(()), Err)),
-            None => self.check(&written, options, given, report, progress),
-        }
+        Ok(Some(written))
     }
 
     fn check(
@@ -248,9 +291,7 @@ impl Model {
         report: &mut Report,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<()> {
-        let mut tell = |detail, done: usize, total: usize| {
-            progress(Progress { phase: "check", detail, fraction: done as f32 / total.max(1) as f32 });
-        };
+        let mut tell = |detail, done, total| progress(checking(detail, done, total));
         let check = eval::check(&self.graph, written, given, &mut |at| tell(at.phase, at.done, at.total))?;
         let failure = check.failure();
         report.check = Some(check);

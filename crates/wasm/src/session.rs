@@ -6,10 +6,10 @@ use crate::sink::Sink;
 use crate::source::{self, Readable};
 use crate::tensors;
 use js_sys::{Function, Uint32Array};
-use stepdown::Model;
 use stepdown::eval::{self, Kernels, RunOptions, Runner};
 use stepdown::ir::{Error, ErrorKind, OpId, Scalar, Value};
 use stepdown::mlir::{self, Style};
+use stepdown::{Model, Options, Written};
 use stepdown_debugger::{History, Opened, Rule, Tensors};
 use stepdown_layout::Item;
 use wasm_bindgen::prelude::*;
@@ -22,6 +22,7 @@ pub struct Session {
     /// The last answers that took long, with their questions, for paging through them.
     found: Option<((usize, String), Vec<Item>)>,
     tensors: Option<Tensors>,
+    written: Option<(Written, Options)>,
     runner: Runner,
     expectation: Option<eval::Expectation>,
 }
@@ -38,6 +39,7 @@ impl Session {
             blocked: Vec::new(),
             found: None,
             tensors: None,
+            written: None,
             expectation: None,
             runner: Runner::default(),
         }
@@ -69,9 +71,41 @@ impl Session {
         Ok(Session::of(Opened::read(&files)?))
     }
 
-    /// Returns the report, which holds the error if there is one.
-    pub fn convert(&mut self, settings: JsValue, mut sink: Sink, on_progress: &Function) -> Answer {
-        let report = self.opened.model()?.convert(&options(settings)?, &mut sink, &mut teller(on_progress));
+    /// The first half of a conversion.
+    pub fn write(&mut self, settings: JsValue, mut sink: Sink, on_progress: &Function) -> Answer<()> {
+        let options = options(settings)?;
+        self.written =
+            Some((self.opened.model()?.write(&options, &mut sink, &mut teller(on_progress)), options));
+        Ok(())
+    }
+
+    /// Runs what has been written, while another session works on `runSource`.
+    #[wasm_bindgen(js_name = runResult)]
+    pub fn run_result(&mut self, on_progress: &Function) {
+        if let Some((written, _)) = &mut self.written {
+            self.opened.model_at(0).run_ahead(written, &mut teller(on_progress));
+        }
+    }
+
+    /// The source's side of another session's check, if it can be had.
+    #[wasm_bindgen(js_name = runSource)]
+    pub fn run_source(&mut self, settings: JsValue) -> Answer {
+        let (model, options) = (self.opened.model()?, options(settings)?);
+        model.rewrite(&options, &mut |_| {})?;
+        let outputs = eval::Ahead::run_source(model.graph(), &model.check_options(&options)?);
+        Ok(outputs
+            .map_or(JsValue::NULL, |outputs| tensors::exactly(vec![String::new(); outputs.len()], outputs)))
+    }
+
+    /// The second half. `source` is null, or what `runSource` gave. Returns the report, which holds the error
+    /// if there is one.
+    pub fn conclude(&mut self, source: JsValue, on_progress: &Function) -> Answer {
+        let (mut written, options) =
+            self.written.take().ok_or_else(|| Error::usage("nothing was written"))?;
+        if let Some(ahead) = written.given.ahead.as_mut().filter(|_| !source.is_null()) {
+            ahead.source = Some(tensors::unnamed(source)?);
+        }
+        let report = self.opened.model()?.conclude(written, &options, &mut teller(on_progress));
         let refusal = report.error.iter().filter(|error| error.kind != ErrorKind::Check);
         self.blocked =
             refusal.flat_map(|error| &error.diagnostics).flat_map(|fault| &fault.ops).copied().collect();
@@ -200,15 +234,13 @@ impl Session {
         let model = self.opened.model_at(0);
         let expectation = eval::Expectation::of(model.graph(), &model.check_options(&options(settings)?)?)?;
         let inputs = self.expectation.insert(expectation).inputs.clone();
-        Ok(crate::tensors::to_js((0..inputs.len()).map(|index| format!("input_{index}")).collect(), inputs))
+        Ok(tensors::to_js((0..inputs.len()).map(|index| format!("input_{index}")).collect(), inputs))
     }
 
     #[wasm_bindgen(js_name = compareSample)]
     pub fn compare_sample(&self, outputs: JsValue) -> Answer {
         let expectation = self.expectation.as_ref().ok_or_else(|| Error::usage("there is no sample"))?;
-        let outputs = crate::tensors::from_js(outputs)?.0.into_iter().map(|(_, weight)| weight.read());
-        let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
-        let differences = expectation.compare(&outputs);
+        let differences = expectation.compare(&tensors::unnamed(outputs)?);
         Ok(object([
             ("error", differences.iter().map(|difference| difference.error).fold(0.0, f64::max).into()),
             ("mismatch", to_js(&differences.into_iter().find_map(|difference| difference.worst))),

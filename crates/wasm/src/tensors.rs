@@ -16,7 +16,7 @@ struct Raw {
     bytes: Uint8Array,
 }
 
-pub fn from_js(tensors: JsValue) -> Answer<Arrays> {
+fn named(tensors: JsValue) -> Answer<Vec<(String, Tensor)>> {
     let array = |Raw { name, element, shape, bytes }: Raw| {
         let size = |elem: &Elem| shape.iter().try_fold(elem.size(), |size, &length| size.checked_mul(length));
         let elem = Elem::from_name(&element).filter(|elem| size(elem) == Some(bytes.length() as usize));
@@ -24,17 +24,30 @@ pub fn from_js(tensors: JsValue) -> Answer<Arrays> {
             .ok_or_else(|| Error::usage(format!("the data of `{name}` does not fill its shape {shape:?}")))?;
         let mut tensor = Tensor::zeros(elem, shape);
         bytes.copy_to(tensor.data_mut());
-        Ok((name, Weight::dense(tensor)))
+        Ok((name, tensor))
     };
-    js::from_js::<Vec<Raw>>(tensors)?.into_iter().map(array).collect::<Answer<_>>().map(Arrays)
+    js::from_js::<Vec<Raw>>(tensors)?.into_iter().map(array).collect()
+}
+
+pub fn from_js(tensors: JsValue) -> Answer<Arrays> {
+    Ok(Arrays(named(tensors)?.into_iter().map(|(name, tensor)| (name, Weight::dense(tensor))).collect()))
+}
+
+pub fn unnamed(tensors: JsValue) -> Answer<Vec<Tensor>> {
+    Ok(named(tensors)?.into_iter().map(|(_, tensor)| tensor).collect())
 }
 
 /// JavaScript has no arrays of 16-bit floats everywhere yet.
 pub fn to_js(names: Vec<String>, tensors: Vec<Tensor>) -> JsValue {
-    let raw = |(name, mut tensor): (String, Tensor)| {
-        if matches!(tensor.elem(), Elem::F16 | Elem::BF16) {
-            tensor = Tensor::from_scalars(Elem::F32, tensor.shape(), tensor.scalars());
-        }
+    let widened = |tensor: Tensor| match tensor.elem() {
+        Elem::F16 | Elem::BF16 => Tensor::from_scalars(Elem::F32, tensor.shape(), tensor.scalars()),
+        _ => tensor,
+    };
+    exactly(names, tensors.into_iter().map(widened).collect())
+}
+
+pub fn exactly(names: Vec<String>, tensors: Vec<Tensor>) -> JsValue {
+    let raw = |(name, tensor): (String, Tensor)| {
         object([
             ("name", name.into()),
             ("element", tensor.elem().name().into()),

@@ -1,7 +1,7 @@
 //! One entry function across the history, in which its parameters may change type or be bound.
 
-use super::CheckOptions;
 use super::difference::precision_of;
+use super::{Ahead, CheckOptions};
 use crate::cost::operation_count;
 use crate::datum::leaf_types;
 use crate::machine::{Machine, RunOptions, Watch};
@@ -14,6 +14,7 @@ pub struct Entry<'a> {
     pub name: Arc<str>,
     /// The user's, for the first entry alone.
     pub given: Option<&'a [Tensor]>,
+    pub ahead: Option<&'a Ahead>,
     pub run_options: RunOptions,
     /// The least tolerance that the source's float types allow.
     pub precision: f64,
@@ -56,6 +57,7 @@ impl<'a> Entry<'a> {
             graph,
             name: function.name.clone(),
             given: options.inputs.as_deref().filter(|_| index == 0),
+            ahead: options.ahead.as_ref().filter(|_| index == 0),
             run_options,
             precision,
             is_large: work > 4_000_000,

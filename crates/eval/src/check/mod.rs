@@ -3,6 +3,7 @@
 //! `samples` finds inputs, `model` compares whole runs, `steps` compares the two sides of one step, and
 //! `noise` tells rounding from a fault. Inputs are always those of the graph's last step.
 
+mod ahead;
 mod difference;
 mod entry;
 mod model;
@@ -13,6 +14,7 @@ mod steps;
 mod trace;
 mod usage;
 
+pub use ahead::Ahead;
 pub use difference::Difference;
 pub use model::check;
 pub use report::{Check, CheckProgress, Culprit, Fault, OpMention, Run, StepCheck, Verdict};
@@ -33,6 +35,8 @@ pub struct CheckOptions {
     /// The source's parameters that the conversion binds to constants, by name.
     pub weights: Vec<(String, Weight)>,
     pub kernels: Kernels,
+    /// For the first entry function.
+    pub ahead: Option<Ahead>,
 }
 
 /// The inputs on which the first entry function is checked first.

@@ -16,7 +16,7 @@ const SMALL_ERROR: f64 = 1e-2;
 /// Other runtimes round in their own ways, and the source is not at hand to measure how much.
 pub const EXPECTED_TOLERANCE: f64 = 1e-3;
 
-type Progress<'p> = &'p mut dyn FnMut(CheckProgress);
+pub type Progress<'p> = &'p mut dyn FnMut(CheckProgress);
 
 /// Compares the source of `graph` with `written`, which is its last step as read back from the file.
 /// Only inputs that do not fit the model are an error; a mismatch is in the result.
@@ -63,6 +63,16 @@ impl Watch for Ticker<'_> {
     }
 }
 
+pub fn run_written(
+    entry: &Entry,
+    written: View,
+    inputs: &[Tensor],
+    progress: Progress,
+) -> Result<Vec<Tensor>> {
+    let start = CheckProgress { phase: "result", done: 0, total: written.op_count() };
+    entry.run_on(written, inputs, Some(&mut Ticker(start, progress)))
+}
+
 /// One function on one sample.
 struct Trial<'a> {
     entry: &'a Entry<'a>,
@@ -86,7 +96,8 @@ impl Checker<'_> {
                 return Err(error.clone());
             }
             let Some(source) = search.judge(&sample, source) else { continue };
-            let result = result.unwrap_or_else(|| self.run_written(entry, &sample.inputs));
+            let result =
+                result.unwrap_or_else(|| run_written(entry, self.written, &sample.inputs, self.progress));
             let tolerance = tolerance_of_model(entry.graph.source().op_count()).max(entry.precision);
             let trial = Trial { entry, inputs: &sample.inputs, baseline: search.baseline, tolerance, source };
             match self.compare(&trial, &sample, result) {
@@ -131,11 +142,6 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn run_written(&mut self, entry: &Entry, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
-        let start = CheckProgress { phase: "result", done: 0, total: self.written.op_count() };
-        entry.run_on(self.written, inputs, Some(&mut Ticker(start, self.progress)))
-    }
-
     /// Runs the source, and beside it the written model if there is a thread to be had and worth having.
     #[allow(clippy::type_complexity, reason = "two outcomes, of which one may be left for later")]
     fn run_both(
@@ -149,6 +155,10 @@ impl Checker<'_> {
             CheckProgress { phase: "source", done: 0, total: entry.graph.view(baseline).op_count() },
         );
         let mut source = || entry.run(baseline, inputs, Some(&mut Ticker(start, self.progress)));
+        if let Some(ahead) = entry.ahead.filter(|ahead| ahead.baseline == baseline && ahead.inputs == inputs)
+        {
+            return (ahead.source.clone().map_or_else(source, Ok), ahead.result.clone().map(Ok));
+        }
         if cfg!(target_family = "wasm") || !entry.is_large {
             return (source(), None);
         }

@@ -7,7 +7,7 @@ use crate::cost::elements;
 use crate::machine::is_out_of_budget;
 use crate::sizes::{Symbols, symbols_in};
 use std::collections::BTreeSet;
-use stepdown_ir::{Complex, Elem, Error, ErrorKind, Result, Scalar, Tensor, TensorType};
+use stepdown_ir::{Complex, Elem, Error, ErrorKind, Graph, Op, OpId, Result, Scalar, Tensor, TensorType};
 use stepdown_kernels::{convert, convert_scalar};
 
 /// Scrambles bits (the finalizer of SplitMix64).
@@ -119,6 +119,10 @@ impl Fill {
         };
         Tensor::from_scalars(elem, &shape[..], (0..shape.iter().product()).map(element))
     }
+}
+
+fn is_opaque(graph: &Graph, op: OpId) -> bool {
+    matches!(graph.head().node(op).op, Op::Opaque(_))
 }
 
 pub struct Sample {
@@ -271,18 +275,23 @@ impl<'a> Search<'a> {
         None
     }
 
+    pub fn after_foreign_ops(&self) -> Option<usize> {
+        let graph = self.entry.graph;
+        graph
+            .steps()
+            .iter()
+            .rposition(|step| step.root.is_some_and(|op| is_opaque(graph, op)))
+            .map(|index| index + 1)
+    }
+
     /// Moves the baseline past the op or the signature that cannot be evaluated.
     fn skip_ahead(&mut self, error: Error) {
         let graph = self.entry.graph;
-        let is_opaque = |op| matches!(graph.head().node(op).op, stepdown_ir::Op::Opaque(_));
         let next = match error.diagnostics.first().and_then(|diagnostic| diagnostic.ops.first()) {
             // Where one op is foreign, as in an ONNX model, many are, and each would cost a run.
-            Some(&op) if is_opaque(op) => graph
-                .steps()
-                .iter()
-                .rposition(|step| step.root.is_some_and(is_opaque))
-                .map(|index| index + 1)
-                .filter(|&step| step > self.baseline),
+            Some(&op) if is_opaque(graph, op) => {
+                self.after_foreign_ops().filter(|&step| step > self.baseline)
+            }
             Some(&op) => graph.head().node(op).removed(),
             None => (self.baseline + 1..=graph.steps().len())
                 .find(|&step| super::entry::replaces_functions(graph, step)),

@@ -1,7 +1,9 @@
 //! The check on histories made by hand: it names each wrong step, and lets rounding pass.
 
 use crate::{floats, parse};
-use stepdown_eval::{Check, CheckOptions, Culprit, Verdict, check, check_steps, sample_inputs, values};
+use stepdown_eval::{
+    Ahead, Check, CheckOptions, Culprit, Verdict, check, check_steps, sample_inputs, values,
+};
 use stepdown_ir::ops::{Binary, BinaryKind, Constant, ReduceWindow, Transpose, Unary, UnaryKind};
 use stepdown_ir::{Builder, Elem, Graph, Node, Numerics, Op, RuleInfo, Value, Weight};
 
@@ -83,6 +85,21 @@ fn caught(text: &str, name: &str, make: impl Fn(&mut Builder, Node) -> Value) ->
     );
     assert_eq!([verdicts(&graph)[0], verdicts(&graph)[2]], [Verdict::Matches; 2]);
     report.failure().unwrap().to_string()
+}
+
+#[test]
+fn runs_made_ahead_are_not_repeated_and_change_no_verdict() {
+    for (factor, verdict) in [(1.0 / 3.0, Verdict::Matches), (0.5, Verdict::Differs)] {
+        let mut graph = parse(LAYERS);
+        rewrite(&mut graph, &WRONG, "stablehlo.divide", multiply_by(factor));
+        let mut options = CheckOptions::default();
+        options.inputs = sample_inputs(&graph, &options).ok();
+        let mut ahead = Ahead::run_result(&graph, &graph, &options, &mut |_| {}).unwrap();
+        ahead.source = Ahead::run_source(&graph, &options);
+        options.ahead = Some(ahead);
+        let report = check(&graph, &graph, &options, &mut |at| assert_eq!(at.phase, "steps")).unwrap();
+        assert_eq!(report.verdict, verdict);
+    }
 }
 
 #[test]
