@@ -2,7 +2,7 @@
 
 import path from "node:path";
 import { convert } from "stepdown";
-import { ROOT } from "../browser/browser.js";
+import { converted, ROOT, start } from "../browser/browser.js";
 import { attempt, fastest, LAB, measured, model, output, OUTPUT, SHARED, webPeer } from "./lab.js";
 
 const JAX = ["small_cnn", "small_cnn_nchw", "unet", "mobilenet_v2", "resnet50", "vit_tiny", "minilm", "gpt2"];
@@ -15,11 +15,11 @@ const TORCH = [
   "resnet50",
   "whisper_tiny_encoder",
 ];
-const IN_BROWSER = ["small_cnn", "resnet50", "minilm"];
+const MODELS = [...JAX, ...TORCH.map((name) => `torch_${name}`)];
 
 const googleReports = new Map();
 
-function google(name) {
+export function google(name) {
   if (!googleReports.has(name)) {
     const report = output(path.join(LAB, "venv/jax/bin/python"), [
       path.join(SHARED, "peers/google_convert.py"),
@@ -31,8 +31,20 @@ function google(name) {
   return { peer: "Google", theirs: 1000 * googleReports.get(name).convert_seconds };
 }
 
+function inPage(file) {
+  return webPeer("page.mjs", "convert", path.join(ROOT, "dist"), file, OUTPUT).ms;
+}
+
+async function outsideCli(format, file, row) {
+  if (!file) return [];
+  return [
+    { ...row, what: `JS API with check from ${format}`, ours: await fastest(() => convert(file)) },
+    { ...row, what: `page with check from ${format}`, ours: inPage(file) },
+  ];
+}
+
 export async function* cli() {
-  for (const name of [...JAX, ...TORCH.map((name) => `torch_${name}`)]) {
+  for (const name of MODELS) {
     for (const flags of [["--no-check"], []]) {
       const run = () => output(process.env.STEPDOWN, ["convert", model(name), "-o", OUTPUT, ...flags]);
       yield* await attempt(`CLI ${flags[0] ?? "with check"}`, name, async () => ({
@@ -50,7 +62,8 @@ export async function* onnx() {
       const peer = [path.join(SHARED, "peers/onnx2tf_convert.py"), file, OUTPUT, "--skip-onnxsim"];
       const report = JSON.parse(output(path.join(LAB, "venv/onnx/bin/python"), peer).trim().split("\n").at(-1));
       const ours = await fastest(() => output(process.env.STEPDOWN, ["convert", file, "-o", OUTPUT, "--no-check"]));
-      return { ours, peer: "onnx2tf", theirs: 1000 * report.convert_seconds };
+      const row = { peer: "onnx2tf", theirs: 1000 * report.convert_seconds };
+      return [{ ...row, ours }, ...(await outsideCli("ONNX", file, row))];
     });
   }
 }
@@ -65,20 +78,20 @@ export async function* tensorflow() {
       return [
         { what: "CLI --no-check from a SavedModel", peer: "TensorFlow", theirs, ours: await run(["--no-check"]) },
         { what: "CLI with check from a SavedModel", peer: "TensorFlow", theirs, ours: await run([]) },
+        ...(await outsideCli("a GraphDef", model(name, ["frozen.pb"]), { peer: "TensorFlow", theirs })),
       ];
     });
   }
 }
 
 export async function* page() {
-  for (const name of IN_BROWSER) {
-    const ours = () => webPeer("page.mjs", "convert", path.join(ROOT, "dist"), model(name), OUTPUT).ms;
-    yield* await attempt("page with check", name, () => ({ ...google(name), ours: ours() }));
+  for (const name of MODELS) {
+    yield* await attempt("page with check", name, () => ({ ...google(name), ours: inPage(model(name)) }));
   }
 }
 
 export async function* api() {
-  for (const name of IN_BROWSER) {
+  for (const name of MODELS) {
     for (const check of [false, true]) {
       const ours = () => fastest(() => convert(model(name), { check }));
       yield* await attempt(`JS API ${check ? "with" : "without"} check`, name, async () => ({
@@ -110,6 +123,36 @@ export async function* memory() {
   }
 }
 
+/** From choosing the mode, or its data, until Download is enabled again. */
+async function quantizeInPage(file, mode, calibration) {
+  const { browser, url, stop } = await start();
+  try {
+    const page = await browser.newPage();
+    page.setDefaultTimeout(300_000);
+    await page.goto(url, { waitUntil: "networkidle" });
+    await page.locator("input[type=file]").setInputFiles(file);
+    await converted(page);
+    await page.getByRole("button", { name: "Quantize" }).click();
+    let began = performance.now();
+    await page.getByRole("group", { name: "Mode" }).getByRole("button", { name: mode, exact: true }).click();
+    if (calibration) {
+      const [chooser] = await Promise.all([
+        page.waitForEvent("filechooser"),
+        page.getByRole("button", { name: /^Arrays/ }).click(),
+      ]);
+      began = performance.now();
+      await chooser.setFiles(calibration);
+    }
+    await page
+      .getByText(new RegExp(`^${mode} at `))
+      .first()
+      .waitFor();
+    return performance.now() - began;
+  } finally {
+    await stop();
+  }
+}
+
 export async function* quantize() {
   const [file, calibration] = ["model.mlirbc", "calibration.npz"].map((name) => model("torch_resnet18", [name]));
   const times = new Map();
@@ -128,10 +171,11 @@ export async function* quantize() {
       if (!times.has(nearest))
         times.set(nearest, output(path.join(LAB, "venv/quantizer/bin/python"), peer).trim().split("\n").at(-1));
       const row = { on, peer: "Google", theirs: 1000 * JSON.parse(times.get(nearest)).convert_seconds };
-      const start = performance.now();
+      const began = performance.now();
       await convert(file, { quantize: mode, ...data });
       return [
-        { ...row, what: "quantizing, JS API with check", ours: performance.now() - start },
+        { ...row, what: "quantizing, JS API with check", ours: performance.now() - began },
+        { ...row, what: "quantizing, page with check", ours: await quantizeInPage(file, mode, data.calibration) },
         {
           ...row,
           what: "quantizing, CLI with check",

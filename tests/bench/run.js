@@ -5,6 +5,7 @@ import { graphs } from "./graphs.js";
 import { kernels } from "./kernels.js";
 import { prepareLab } from "./lab.js";
 import { layout } from "./layout.js";
+import { history, running } from "./questions.js";
 import { download, growth, large, tab } from "./sizes.js";
 import { picture, scale } from "./viewer.js";
 
@@ -17,6 +18,8 @@ const GROUPS = {
   api,
   graphs,
   kernels,
+  running,
+  history,
   picture,
   layout,
   scale,

@@ -41,10 +41,10 @@ export async function* picture() {
   }
 }
 
-/** From the key to the end of drawing, for 40 steps. */
-async function timeSteps() {
+/** From the key to the end of drawing, for `count` steps. */
+export async function timeSteps(count) {
   const times = [];
-  while (times.length < 40) {
+  while (times.length < count) {
     const start = performance.now();
     const marked = new Promise((resolve) => {
       const observer = new PerformanceObserver((list) =>
@@ -87,7 +87,7 @@ export async function* scale() {
     await page.locator("input[type=file]").setInputFiles(file);
     await converted(page);
     await drawn(page, { mode: "split" });
-    const steps = await page.evaluate(timeSteps);
+    const steps = await page.evaluate(timeSteps, 40);
     await page.keyboard.press("Home");
     await drawn(page, { step: 0, mode: "model" });
     const frame = await page.evaluate(timeFrames, 60);

@@ -20,7 +20,7 @@ export const LAUNCH = {
 const PREFIX = "/some/path/";
 
 /** Serves `folder` under a sub-path, and opens a browser. */
-export async function start(folder = path.join(ROOT, "dist")) {
+export async function start(folder = path.join(ROOT, "dist"), flags = []) {
   const server = http.createServer((request, response) => {
     const name = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     const file = path.join(folder, name.slice(PREFIX.length));
@@ -30,7 +30,7 @@ export async function start(folder = path.join(ROOT, "dist")) {
       .end(fs.readFileSync(file));
   });
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
-  const browser = await chromium.launch(LAUNCH);
+  const browser = await chromium.launch({ ...LAUNCH, args: [...LAUNCH.args, ...flags] });
   async function stop() {
     await browser.close();
     server.close();

@@ -85,9 +85,9 @@ pageTest("a trap is reported beside the source's picture, and the next model con
   assert.equal(await page.getByRole("alert").count(), 0);
 });
 
-pageTest("running out of memory is said plainly, and the next model converts", async (page) => {
-  // The check needs all three arrays at once, which is 5.4 GB.
-  const [small, large] = ["tensor<21000xf32>", "tensor<21000x21000xf32>"];
+test("running out of memory is said plainly, and the next model converts", async () => {
+  // The check needs all three arrays at once, which is 430 MB. The browser allows 256 MiB.
+  const [small, large] = ["tensor<6000xf32>", "tensor<6000x6000xf32>"];
   const model = `func.func @main(%x: ${small}) -> (${large}, ${large}, ${large}) {
     %rows = stablehlo.broadcast_in_dim %x, dims = [0] : (${small}) -> ${large}
     %columns = stablehlo.broadcast_in_dim %x, dims = [1] : (${small}) -> ${large}
@@ -96,15 +96,22 @@ pageTest("running out of memory is said plainly, and the next model converts", a
     %c = stablehlo.subtract %rows, %columns : ${large}
     return %a, %b, %c : ${large}, ${large}, ${large}
   }`;
-  await choose(page, { "large.mlir": model });
-  await page
-    .getByRole("alert")
-    .getByText(/out of memory.*switch the check off/)
-    .waitFor();
-  await drawn(page, { step: 0 });
-  await choose(page, FILES);
-  await converted(page);
-  assert.equal(await page.getByRole("alert").count(), 0);
+  const { browser, url, stop } = await start(undefined, ["--js-flags=--wasm-max-mem-pages=4096"]);
+  try {
+    const page = await browser.newPage();
+    await page.goto(url);
+    await choose(page, { "large.mlir": model });
+    await page
+      .getByRole("alert")
+      .getByText(/out of memory.*switch the check off/)
+      .waitFor();
+    await drawn(page, { step: 0 });
+    await choose(page, FILES);
+    await converted(page);
+    assert.equal(await page.getByRole("alert").count(), 0);
+  } finally {
+    await stop();
+  }
 });
 
 test("it converts and draws in Firefox", { skip: !process.env.FIREFOX && "Firefox is not installed" }, async () => {

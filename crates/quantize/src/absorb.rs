@@ -2,7 +2,7 @@
 //!
 //! No parameter is chosen here, and no rounding is added.
 
-use crate::conversions::{as_elem, cancel, dequantized, is_alike};
+use crate::conversions::{as_elem, cancel, dequantized};
 use crate::masks::pads_for_maximum;
 use crate::patches::{Draft, Operand};
 use crate::ranges::span;
@@ -11,7 +11,7 @@ use crate::units::{Kind, bias, is_builtin, is_float, is_unit, nodes, weights};
 use crate::weights::{bias_grid, recovered, source_grid};
 use stepdown_eval::load;
 use stepdown_ir::ops::lite::{Activation, Code, PoolKind, ResizeKind};
-use stepdown_ir::{Elem, Node, Op, OpId, Patch, Quant, Result, RuleInfo, Storage, Value, View};
+use stepdown_ir::{Elem, Node, Op, OpId, Patch, Quant, Result, RuleInfo, Value, View};
 use stepdown_tflite::quantized::{Scaling, scaling};
 
 pub fn run(editor: &mut Editor) -> Result<()> {

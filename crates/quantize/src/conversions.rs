@@ -14,7 +14,7 @@ pub fn dequantized(view: View<'_>, value: Value) -> Option<(Value, &Quant)> {
 }
 
 /// Whether the two hold the same numbers, one perhaps signed and the other not.
-pub fn is_alike(a: &Quant, b: &Quant) -> bool {
+fn is_alike(a: &Quant, b: &Quant) -> bool {
     let shape =
         |grid: &Quant| (grid.storage.bits, grid.scales[0].to_bits(), grid.zero_points[0] - grid.storage.min);
     shape(a) == shape(b)

@@ -9,7 +9,7 @@ use crate::steps::Quantized;
 use crate::units::{is_builtin, is_float};
 use rustc_hash::FxHashMap;
 use stepdown_ir::ops::lite::Code;
-use stepdown_ir::{Builder, Elem, Error, Node, Patch, Quant, Result, Storage, Type, Value, View};
+use stepdown_ir::{Builder, Elem, Error, Node, Patch, Result, Type, Value, View};
 
 fn patch(view: View, subject: &Subject, elem: Elem) -> Result<Patch, Declined> {
     let mut function = view.entries()[0].clone();

@@ -25,6 +25,21 @@ pub struct Noise {
 /// Stands for no error at all, which JSON cannot say.
 pub const EXACT_DB: f64 = 200.0;
 
+/// The sums of a `Noise`, in the order of its fields.
+fn terms(exact: &[f32], actual: &[f32]) -> [f32; 5] {
+    const LANES: usize = 8;
+    let mut sums = [[0f32; LANES]; 5];
+    let mut add = |lane: usize, x: f32, y: f32| {
+        let (x, y, count) = if x.abs() < 1e8 { (x, y, 1.0) } else { (0.0, 0.0, 0.0) };
+        let terms = [x * x, (x - y) * (x - y), x * y, y * y, count];
+        (0..terms.len()).for_each(|index| sums[index][lane] += terms[index]);
+    };
+    let ((xs, last_xs), (ys, last_ys)) = (exact.as_chunks::<LANES>(), actual.as_chunks::<LANES>());
+    xs.iter().zip(ys).for_each(|(x, y)| (0..LANES).for_each(|lane| add(lane, x[lane], y[lane])));
+    last_xs.iter().zip(last_ys).for_each(|(&x, &y)| add(0, x, y));
+    sums.map(|lanes| lanes.iter().sum())
+}
+
 impl Noise {
     pub fn add(&mut self, exact: Array, actual: Array) {
         let [exact, actual] = [exact, actual].map(|array| convert(array, Elem::F32).dense());
@@ -32,13 +47,8 @@ impl Noise {
             self.noise = f64::INFINITY;
         }
         // Short sums stay accurate in f32, which is much faster.
-        for (exact, actual) in exact.data::<f32>().chunks(256).zip(actual.data::<f32>().chunks(256)) {
-            let mut sums = [0f32; 5];
-            for (&x, &y) in exact.iter().zip(actual).filter(|(x, _)| x.abs() < 1e8) {
-                sums.iter_mut()
-                    .zip([x * x, (x - y) * (x - y), x * y, y * y, 1.0])
-                    .for_each(|(sum, term)| *sum += term);
-            }
+        for (exact, actual) in exact.data::<f32>().chunks(1024).zip(actual.data::<f32>().chunks(1024)) {
+            let sums = terms(exact, actual);
             let Noise { signal, noise, products, actual, count } = self;
             [signal, noise, products, actual, count]
                 .into_iter()

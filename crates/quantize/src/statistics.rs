@@ -109,9 +109,11 @@ impl Seen {
         // A stride that shares no factor with the channels meets them all.
         let stride =
             (values.len().div_ceil(MOST_COUNTED)..).find(|&stride| is_coprime(stride, channels)).unwrap_or(1);
-        for value in values.iter().step_by(stride).filter(|value| **value != 0.0) {
+        for value in values.iter().step_by(stride) {
             let bin = ((value.to_bits() << 1 >> 19).saturating_sub(FIRST) as usize).min(BINS - 1);
-            self.counts[usize::from(value.is_sign_positive())][bin] += stride as f32;
+            // After a ReLU, a branch on zero would be guessed wrong half the time.
+            self.counts[usize::from(value.is_sign_positive())][bin] +=
+                [0.0, stride as f32][usize::from(*value != 0.0)];
         }
     }
 

@@ -13,7 +13,7 @@ static ALLOCATOR: Explaining = Explaining;
 fn granted(start: *mut u8) -> *mut u8 {
     if start.is_null() {
         wasm_bindgen::throw_str(
-            "out of memory: WebAssembly has at most 4 GB; switch the check off, or use the command line",
+            "out of memory, of which WebAssembly has 4 GB at most; switch the check off, or use the command line",
         );
     }
     start

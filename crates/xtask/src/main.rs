@@ -18,9 +18,10 @@ const USAGE: &str = "usage: cargo xtask TASK [--quick]
   test [PART...]        run the checks and tests; parts: lint rust litert package browser
   build [site]          build target/release/stepdown, the npm package in pkg/ and the site in dist/;
                         with `site`, only the last two
-  bench [GROUP...]      compare with the peers; groups: cli onnx page api graphs kernels picture layout scale
   fuzz [READER...]      fuzz each for ten minutes;
                         readers: text bytecode jax onnx tensorflow tflite arrays log recipe rules
+  bench [GROUP...]      compare with the peers; docs/performance.md lists the groups
+  fuzz [READER...]      fuzz each for ten minutes; readers: text bytecode jax onnx tensorflow tflite arrays log recipe
 
   --quick               optimise less, to rebuild sooner; the command line is then in target/quick/";
 
