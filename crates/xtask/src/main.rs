@@ -21,7 +21,6 @@ const USAGE: &str = "usage: cargo xtask TASK [--quick]
   fuzz [READER...]      fuzz each for ten minutes;
                         readers: text bytecode jax onnx tensorflow tflite arrays log recipe rules
   bench [GROUP...]      compare with the peers; docs/performance.md lists the groups
-  fuzz [READER...]      fuzz each for ten minutes; readers: text bytecode jax onnx tensorflow tflite arrays log recipe
 
   --quick               optimise less, to rebuild sooner; the command line is then in target/quick/";
 
