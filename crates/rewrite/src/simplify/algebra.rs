@@ -10,6 +10,7 @@ pub const RULES: &[Rule] = &[
     rule!(subtract_to_add, Exact, "Subtracting a constant is adding its negation."),
     rule!(divide_to_multiply, Exact, "Dividing by a power of two is multiplying by its reciprocal."),
     rule!(small_power, Rounding, "A small whole power is a product."),
+    rule!(square_without_abs, Exact, "The square of a real number does not depend on its sign."),
     rule!(cancel_negations, Exact, "Negating twice changes nothing, and `not` turns `==` into `!=`."),
     rule!(
         decide_select,
@@ -73,6 +74,13 @@ fn small_power(graph: View, op: Node<Binary>) -> Outcome {
     let x = edit.of(op.lhs());
     let square = x * x;
     edit.replace(if exponent == 2.0 { square } else { square * if exponent == 3.0 { x } else { square } })
+}
+
+fn square_without_abs(graph: View, op: Node<Binary>) -> Outcome {
+    (op.kind == Multiply && op.lhs() == op.rhs()).matched()?;
+    let signed = graph.unary(op.lhs(), UnaryKind::Abs).filter(|&x| graph.ty(x).elem.is_float()).matched()?;
+    let edit = Edit::at(op);
+    edit.replace(edit.of(signed) * edit.of(signed))
 }
 
 fn cancel_negations(graph: View, op: Node<Unary>) -> Outcome {
