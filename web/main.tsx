@@ -39,8 +39,15 @@ if (import.meta.env.PROD && "serviceWorker" in navigator && !location.hash.start
   addEventListener("load", () => void navigator.serviceWorker.register(script).catch(() => {}));
 }
 
+/** Engines compile a function at its first call, and optimize it after many. Both should be over before a user waits. */
+async function rehearse(): Promise<void> {
+  const examples = EXAMPLES.filter(({ name }) => ["classifier", "attention", "channels_first"].includes(name));
+  const models = await Promise.all(examples.map((example) => example.load()));
+  for (const model of [...models, ...models, ...models]) {
+    if (subject.value) return;
+    await Core.askIdle((api) => api.rehearse(model));
+  }
+}
+
 Core.prepare();
-EXAMPLES[0]
-  ?.load()
-  .then((model) => (subject.value ? undefined : Core.askIdle((api) => api.rehearse(model))))
-  .catch(fail);
+rehearse().catch(fail);

@@ -15,7 +15,8 @@ export class Core {
 
   private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   private readonly api = wrap<Api>(this.worker);
-  private readonly ready = compiled.then((module) => this.api.start(module));
+  private readonly ready = compiled.then((module) => this.api.start(module)).then(() => (this.isReady = true));
+  private isReady = false;
   private readonly waiting = new Set<(reason: Error) => void>();
   private ended: Error | null = null;
 
@@ -44,7 +45,8 @@ export class Core {
     return new Promise((resolve, reject) => {
       if (this.ended) return reject(this.ended);
       this.waiting.add(reject);
-      const answer = this.ready.then(() => question(this.api));
+      // At once, if it can be: otherwise the worker would idle while the page is rendered.
+      const answer = this.isReady ? question(this.api) : this.ready.then(() => question(this.api));
       void answer.then(resolve, reject).finally(() => this.waiting.delete(reject));
     });
   }

@@ -36,7 +36,6 @@ const api = {
   async start(module: WebAssembly.Module): Promise<void> {
     ({ memory } = await init({ module_or_path: module }));
   },
-  /** Engines compile each function at its first call. This has that done before the user waits for it. */
   async rehearse(model: string): Promise<void> {
     // A session of its own: the user's model may arrive while this awaits.
     const rehearsal = Session.openAny([""], [await readable(new TextEncoder().encode(model))]);
