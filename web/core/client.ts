@@ -11,7 +11,7 @@ export class Stopped extends Error {}
 const compiled = compile();
 
 export class Core {
-  private static spare: Core | null = null;
+  private static readonly spares: Core[] = [];
 
   private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   private readonly api = wrap<Api>(this.worker);
@@ -24,15 +24,14 @@ export class Core {
     this.worker.onerror = () => this.stop(new Error("the converter could not start; reload the page"));
   }
 
-  /** Starts the next model's worker ahead of time. Do so when nothing else is being worked on. */
+  /** Starts the next model's two workers ahead of time. Do so when nothing else is being worked on. */
   static prepare(): Core {
-    return (Core.spare ??= new Core());
+    while (Core.spares.length < 2) Core.spares.push(new Core());
+    return Core.spares[0] as Core;
   }
 
   static take(): Core {
-    const core = Core.prepare();
-    Core.spare = null;
-    return core;
+    return Core.spares.shift() ?? new Core();
   }
 
   /** Asks the worker that has no model yet. */

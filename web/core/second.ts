@@ -17,7 +17,7 @@ export function runSourceBeside(first: Core, files: File[], options: Options, fa
   const second = Core.take();
   first.onStop(() => second.stop());
   const outputs = second
-    .ask((api) => api.open(files).then(() => api.runSource(options, faulty)))
+    .ask((api) => api.open(files, true).then(() => api.runSource(options, faulty)))
     // The first worker then runs the source itself, and explains what is wrong with it.
     .catch(() => null)
     .finally(() => second.stop());

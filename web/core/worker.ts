@@ -32,6 +32,10 @@ let sink = new Sink();
 /** What the session's tensors answer. */
 let evaluated = "";
 
+async function load(): Promise<void> {
+  for (const reader of readers) if (reader instanceof BlobReader) await reader.load();
+}
+
 const api = {
   async start(module: WebAssembly.Module): Promise<void> {
     ({ memory } = await init({ module_or_path: module }));
@@ -58,9 +62,11 @@ const api = {
   commandLine: async (options: Options, model: string) =>
     commandLine(await settings(options, () => readable(new Uint8Array())), model),
 
-  async open(files: File[]): Promise<Outline> {
+  /** `whole` reads the files first, which is quicker in all, but would hold up the first picture. */
+  async open(files: File[], whole = false): Promise<Outline> {
     const names = files.map(({ name }) => name);
     readers = await Promise.all(files.map(readable));
+    if (whole) await load();
     session = Session.openAny(names, readers);
     return session.outline() as Outline;
   },
@@ -77,7 +83,7 @@ const api = {
       last = performance.now();
       onProgress(progress);
     }
-    for (const reader of readers) if (reader instanceof BlobReader) await reader.load();
+    await load();
     session.write({ ...(await settings(options, readable)), faulty }, sink, tell);
     if (source) session.runResult(tell);
     const report = session.conclude(source && (await source()), tell) as Report;
