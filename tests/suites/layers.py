@@ -124,6 +124,12 @@ def torch_layers():
         "chunk": image(lambda x: torch.mul(*x.chunk(2, 1)), "SPLIT MUL", 6),
         "softmax": image(nn.Softmax(1), "SOFTMAX"),
         "max_pool": image(nn.Sequential(nn.ReLU(), nn.MaxPool2d(3, 2, 1)), "PAD MAX_POOL_2D"),
+        "weight_norm": (nn.utils.parametrizations.weight_norm(nn.Linear(1100, 1000)), (2, 1100), "FULLY_CONNECTED"),
+        "batched_linear": (
+            Apply(lambda x, w: w(x.transpose(1, 2)), nn.Linear(5, 3)),
+            (2, 5, 8),
+            "TRANSPOSE FULLY_CONNECTED",
+        ),
         "attention": (Apply(attention, nn.Linear(8, 24)), rows, ATTENTION),
         "causal": (Apply(lambda *a: attention(*a, is_causal=True), nn.Linear(8, 24)), rows, f"{ATTENTION} ADD"),
     }

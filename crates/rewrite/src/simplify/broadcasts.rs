@@ -6,6 +6,7 @@ pub const RULES: &[Rule] = &[
     rule!(merge_broadcasts, Exact, "Two broadcasts are one, and so are a broadcast and a transpose."),
     rule!(broadcast_to_reshape, Exact, "A broadcast that repeats nothing only adds axes of size 1."),
     rule!(absorb_broadcast, Exact, "An elementwise op broadcasts its operands itself."),
+    rule!(unbatch_dot, Rounding, "A product with the same constant matrix for every batch has no batch."),
 ];
 
 fn merge_broadcasts(graph: View, outer: Node) -> Outcome {
@@ -50,4 +51,28 @@ fn absorb_broadcast(graph: View, node: Node) -> Outcome {
         },
     };
     edit.replace(edit.like_root(&node.inputs().map(narrow).collect::<Vec<_>>()))
+}
+
+// As PyTorch writes a dense layer whose input is not contiguous.
+fn unbatch_dot(graph: View, dot: Node<DotGeneral>) -> Outcome {
+    let broadcast = graph.def::<BroadcastInDim>(graph.unreshaped(dot.rhs())).matched()?;
+    let (batch, matrix) = graph.ty(dot.rhs()).dims().split_last_chunk::<2>().matched()?;
+    let is_leading = |axes: &Axes| !axes.is_empty() && axes.iter().copied().eq(0..batch.len());
+    (is_leading(&dot.lhs_batching_dimensions) && is_leading(&dot.rhs_batching_dimensions)).matched()?;
+    (graph.constant(broadcast.input()).is_some() && broadcast.ty().dims().ends_with(matrix)).matched()?;
+
+    let edit = Edit::at(dot);
+    let weights = edit.of(broadcast.input()).align(&broadcast.broadcast_dimensions, broadcast.ty().rank());
+    (weights.dims() == aligned(matrix, weights.rank())).matched()?;
+    let op = DotGeneral {
+        lhs_contracting_dimensions: dot.lhs_contracting_dimensions.clone(),
+        rhs_contracting_dimensions: dot
+            .rhs_contracting_dimensions
+            .iter()
+            .map(|axis| axis - batch.len())
+            .collect(),
+        lhs_batching_dimensions: Vec::new(),
+        rhs_batching_dimensions: Vec::new(),
+    };
+    edit.replace(edit.add_typed(op, &[edit.of(dot.lhs()), weights.reshape(*matrix)], dot.ty().clone()))
 }

@@ -40,7 +40,12 @@ fn fold_constants(graph: View, node: Node) -> Outcome {
         // These have no recipe, so they are computed now.
         (!node.is_lite() && !matches!(node.op, Op::Collective(_) | Op::ManualComputation(_))).matched()?;
         let bytes = |value| Some(graph.ty(value).count().size()? as u64 * graph.ty(value).elem.size() as u64);
-        let is_small = |value| bytes(value).is_some_and(|bytes| bytes <= 16 * FOLD_BYTES);
+        // Left to run time, the sum in a weight norm would keep a whole layer's weights from being constant.
+        let is_read_once = |value| {
+            node.tag() == OpTag::Reduce && graph.constant(value).is_some_and(|weight| !weight.is_in_memory())
+        };
+        let most = |value| if is_read_once(value) { 256 * FOLD_BYTES } else { 16 * FOLD_BYTES };
+        let is_small = |value| bytes(value).is_some_and(|bytes| bytes <= most(value));
         require!(
             node.inputs().chain(node.results()).all(is_small),
             "its tensors are too large to compute while converting"
