@@ -92,7 +92,7 @@ def torch_layers():
         return f.scaled_dot_product_attention(q, k, v, **options).transpose(1, 2).reshape(x.shape)
 
     def channels_last(x, norm, dense):
-        return dense(norm(x.permute(0, 2, 3, 1))).permute(0, 3, 1, 2)
+        return dense(norm(x.permute(0, 2, 3, 1))).tanh().permute(0, 3, 1, 2)
 
     def excite(x, squeeze):
         return x * f.hardsigmoid(squeeze(x.mean((2, 3), keepdim=True)))
@@ -120,7 +120,9 @@ def torch_layers():
         "channel_shuffle": image(lambda x: shuffle(x).tanh(), "TANH"),
         "group_norm": image(nn.GroupNorm(3, 12), f"RESHAPE {NORM} RESHAPE"),
         "instance_norm": image(nn.InstanceNorm2d(12, affine=True), NORM),
-        "channel_norm": image(Apply(channels_last, nn.LayerNorm(12), nn.Linear(12, 12)), f"{NORM} FULLY_CONNECTED"),
+        "channel_norm": image(
+            Apply(channels_last, nn.LayerNorm(12), nn.Linear(12, 12)), f"{NORM} FULLY_CONNECTED TANH"
+        ),
         "chunk": image(lambda x: torch.mul(*x.chunk(2, 1)), "SPLIT MUL", 6),
         "softmax": image(nn.Softmax(1), "SOFTMAX"),
         "max_pool": image(nn.Sequential(nn.ReLU(), nn.MaxPool2d(3, 2, 1)), "PAD MAX_POOL_2D"),
