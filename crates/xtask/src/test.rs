@@ -68,6 +68,8 @@ fn litert(profile: Profile) -> Result<()> {
 
 fn package(profile: Profile) -> Result<()> {
     build::everything(profile)?;
+    // maturin moves the command away while it works, so this cannot run beside other tests.
+    python_tool("pytest")?.args(["--quiet", "tests/package"]).env("STEPDOWN", profile.cli()).run()?;
     node_tests(profile, "tests/package")
 }
 
