@@ -20,8 +20,8 @@ import "./styles/welcome.css";
 
 render(<App />, document.getElementById("app") ?? document.body);
 listenForKeys();
-// The first picture should not wait for its fonts.
-for (const family of ["Inter Variable", "JetBrains Mono Variable"]) void document.fonts.load(`1em "${family}"`);
+// The first picture should not wait for its fonts. Without a letter, those of every script would be fetched.
+for (const family of ["Inter Variable", "JetBrains Mono Variable"]) void document.fonts.load(`1em "${family}"`, "e");
 
 addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
 addEventListener("drop", (event) => {
@@ -39,11 +39,10 @@ if (import.meta.env.PROD && "serviceWorker" in navigator && !location.hash.start
   addEventListener("load", () => void navigator.serviceWorker.register(script).catch(() => {}));
 }
 
-/** Engines compile a function at its first call, and optimize it after many. Both should be over before a user waits. */
+/** Engines compile each function at its first call. This has that done before the user waits for it. */
 async function rehearse(): Promise<void> {
   const examples = EXAMPLES.filter(({ name }) => ["classifier", "attention", "channels_first"].includes(name));
-  const models = await Promise.all(examples.map((example) => example.load()));
-  for (const model of [...models, ...models, ...models]) {
+  for (const model of await Promise.all(examples.map((example) => example.load()))) {
     if (subject.value) return;
     await Core.askIdle((api) => api.rehearse(model));
   }

@@ -143,10 +143,8 @@ async function quantizeInPage(file, mode, calibration) {
       began = performance.now();
       await chooser.setFiles(calibration);
     }
-    await page
-      .getByText(new RegExp(`^${mode} at `))
-      .first()
-      .waitFor();
+    // A locator looks only twice a second.
+    await page.waitForFunction((text) => document.querySelector("header").textContent.includes(text), `${mode} at `);
     return performance.now() - began;
   } finally {
     await stop();

@@ -13,14 +13,14 @@ async function timeInPage() {
   const bytes = new Uint8Array(await (await fetch("model.tflite")).arrayBuffer());
   const source = { size: bytes.length, read: (offset, into) => into.set(bytes.subarray(offset, offset + into.length)) };
   const session = core.Session.openAny(["model.tflite"], [source]);
-  const time = (simd) => {
+  const time = (manner) => {
     const start = performance.now();
-    session.runOnOnes(simd);
+    session.runOnOnes(manner);
     return performance.now() - start;
   };
-  const first = time(true);
-  const least = (simd, runs) => Math.min(...Array.from({ length: runs }, () => time(simd)));
-  return { first, simd: least(true, 8), plain: least(false, 2) };
+  const first = time("check");
+  const least = (manner, runs) => Math.min(...Array.from({ length: runs }, () => time(manner)));
+  return { first, simd: least("calibration", 9), plain: least("plain", 2) };
 }
 
 export async function* kernels() {

@@ -247,10 +247,10 @@ impl Session {
         ]))
     }
 
-    /// Runs the model on inputs full of ones, for the benchmark of the kernels. SIMD runs keep the
-    /// weights between them, as calibration does.
+    /// Runs the model on inputs full of ones, for the benchmark of the kernels: as a `check` does, as
+    /// `calibration` does, which keeps the weights between runs, or on the `plain` kernels.
     #[wasm_bindgen(js_name = runOnOnes)]
-    pub fn run_on_ones(&mut self, simd: bool) -> Answer<()> {
+    pub fn run_on_ones(&mut self, manner: &str) -> Answer<()> {
         let view = self.opened.history().view(0);
         let entry =
             *view.entries().first().ok_or_else(|| Error::input("the model has no public function"))?;
@@ -259,14 +259,10 @@ impl Session {
             stepdown::Tensor::splat(view.ty(param).elem, shape, Scalar::Int(1))
         };
         let inputs: Vec<_> = view.region(entry.region).params().iter().map(ones).collect();
-        match simd {
-            true => self.runner.run(view, &inputs, &|_| false, &mut |_, _| {}),
-            false => eval::run(
-                view,
-                entry,
-                &inputs,
-                RunOptions { kernels: Kernels::Plain, ..RunOptions::default() },
-            ),
+        let kernels = if manner == "plain" { Kernels::Plain } else { Kernels::Simd };
+        match manner {
+            "calibration" => self.runner.run(view, &inputs, &|_| false, &mut |_, _| {}),
+            _ => eval::run(view, entry, &inputs, RunOptions { kernels, ..RunOptions::default() }),
         }?;
         Ok(())
     }
